@@ -1,12 +1,12 @@
 import fcntl
 import os
 import sys
-from collections import Counter
 
 import pytest
 from hypothesis import HealthCheck, settings
 
 pytest.register_assert_rewrite("support")
+pytest_plugins = ["support.selection"]
 
 _RECURSION_LIMIT = sys.getrecursionlimit()
 
@@ -54,22 +54,3 @@ def wine(shared_folder):
 def _usual_recursion_limit():
     """Importing py_ecc raises it so far that deep recursion overflows the C stack."""
     sys.setrecursionlimit(_RECURSION_LIMIT)
-
-
-def pytest_addoption(parser):
-    parser.addoption("--wide", action="store_true", help="run every case of the sampled tests")
-
-
-def pytest_collection_modifyitems(config, items):
-    """Without --wide, leaves out what is marked `wide`, and most cases of what is `sampled`."""
-    if config.getoption("--wide"):
-        return
-    seen, kept, left_out = Counter(), [], []
-    for item in items:
-        step = mark.args[0] if (mark := item.get_closest_marker("sampled")) else 1
-        test = item.path, item.originalname
-        is_kept = seen[test] % step == 0 and not item.get_closest_marker("wide")
-        (kept if is_kept else left_out).append(item)
-        seen[test] += 1
-    config.hook.pytest_deselected(items=left_out)
-    items[:] = kept

@@ -104,6 +104,7 @@ def test_pairings_without_memory_say_so_and_write_nothing(bundles, function, opt
 
 
 @over(vertical(MAIN))
+@pytest.mark.slow
 def test_large_products_without_memory_say_so_and_write_nothing(bundles, options):
     # Smaller fields take their workspace from the stack.
     with bundles.build("2^3041", options, flags="-O2").start("memory=0") as k:

@@ -23,6 +23,7 @@ def sanitized(bundles, request, flags):
 
 @pytest.mark.parametrize("flags", [MEMORY, RACES], ids=["memory", "races"])
 @pytest.mark.parametrize("bundle", [BINARY, TERNARY, PRIME], ids=["binary", "ternary", "prime"])
+@pytest.mark.slow_after(2)
 def test_nothing_is_found(bundles, tmp_path, bundle, flags):
     build = sanitized(bundles, bundle, flags)
     result = build.make("test")

@@ -55,6 +55,7 @@ def test_the_bound_holds_for_a_prime_field(bundles, level):
     ids=[*LARGE, "3^509"],
 )
 @pytest.mark.sampled(4)
+@pytest.mark.slow
 def test_the_bound_holds_for_large_tables_and_bit_slices(bundles, field, options):
     with bundles.build(field, options, flags="-O2").start("stack") as k:
         points = k.compute("g1_generator", "g1") * k.lanes
@@ -72,6 +73,7 @@ def test_the_bound_holds_for_a_dense_modulus(bundles, options):
 
 @over(MAIN)
 @pytest.mark.parametrize(("compiler", "level"), [("gcc", "-O2"), ("clang", "-O0")])
+@pytest.mark.slow_after(2)
 def test_the_bound_holds_for_a_large_field(bundles, compiler, level, options):
     assert over_the_bound(bundles.build("2^1223", options, compiler, level)) == {}
 

@@ -8,7 +8,7 @@ import pytest
 from support.bundles import Build, plant
 from support.driver import junk, pieces
 from support.groups import compare_encodings, compressed
-from support.options import MAIN
+from support.options import MAIN, slow_if
 from support.reference import curve_of, reference_of
 
 # With their numbers of points. Each group is cyclic, and each subgroup check is here.
@@ -20,6 +20,10 @@ CURVES = {
     "3^5-7*31": ("3^5", MAIN["avx2-vertical"] | {"curve_b": 1}),
     "3^5-271": ("3^5", MAIN["portable"] | {"curve_b": -1}),
 }
+
+
+def cases(names):
+    return [pytest.param(name, marks=slow_if(name == "3^5-271")) for name in names]
 
 
 @cache
@@ -57,7 +61,7 @@ class Tiny:
         return self.wrong("add", (((p, q), i + j) for (i, p), (j, q) in pairs))
 
 
-@pytest.fixture(params=CURVES)
+@pytest.fixture(params=cases(CURVES))
 def tiny(request, bundles):
     build = bundles.in_one_file(*CURVES[request.param], flags="-O1")
     with build.start() as k:
@@ -66,7 +70,7 @@ def tiny(request, bundles):
 
 # For squares of the curve's size. 2^9 is there for its subgroup check alone.
 on_the_smaller = pytest.mark.parametrize(
-    "tiny", [name for name in CURVES if not name.startswith("2^9")], indirect=True
+    "tiny", cases(name for name in CURVES if not name.startswith("2^9")), indirect=True
 )
 
 

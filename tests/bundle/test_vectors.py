@@ -3,7 +3,7 @@
 import pytest
 
 from etagen.algebra.small.field import field_for
-from support.options import LARGE, MAIN, OTHERS, wide_if
+from support.options import LARGE, MAIN, OTHERS, slow_if, wide_if
 from support.reference import compare_pairings
 from support.vectors import binary_vectors, ternary_vectors
 
@@ -12,14 +12,15 @@ FURTHER = {239: OTHERS, 271: OTHERS, 1223: LARGE}
 
 
 def case(p, vector, options, name):
-    """Each vector file is always run. The slowest builds of it need --wide."""
+    """Each vector file is always run. The longest builds of it need --wide."""
     m, emit = vector["m"], options.get("emit")
-    is_slow = (emit == "peachpy" and m > 100) or (m, emit) == (1429, None) or name in OTHERS
-    is_slow |= name == "vertical-comb" or (
+    is_wide = (emit == "peachpy" and m > 100) or (m, emit) == (1429, None) or name in OTHERS
+    is_wide |= name == "vertical-comb" or (
         name == "avx2-vertical" and m in (193, 271, 353, 367, 457)
     )
-    is_slow |= m in (509, 1429, 3041) and name == "nasm"
-    marks = wide_if(is_slow)
+    is_wide |= m in (509, 1429, 3041) and name == "nasm"
+    is_quick = name in MAIN or (name == "nasm" and m in (97, 239))
+    marks = wide_if(is_wide) + slow_if(not is_quick)
     return pytest.param(p, vector, options, id=f"{p}^{m}-{name}", marks=marks)
 
 

@@ -83,6 +83,7 @@ def differing(bundles, folder, target, routines, compiler):
 
 @targets
 @pytest.mark.parametrize("compiler", ["gcc", "clang"])
+@pytest.mark.slow_after(7)
 def test_every_rule(bundles, tmp_path, compiler, target):
     routines = every_operation(target)
     assert differing(bundles, tmp_path, target, routines, compiler) == set()

@@ -33,6 +33,7 @@ def make(example, target, folder, **variables):
         ("go", "go", "2^128"),
     ],
 )
+@pytest.mark.slow_after(3)
 def test_the_example_builds_and_runs(tmp_path, way, tool, field):
     need(tool)
     assert make("vendoring", way, tmp_path, FIELD=field).endswith("k works\n")
@@ -46,6 +47,7 @@ def test_pkg_config_links_either_library(tmp_path):
         assert ("[libk.so." in needs) == is_shared
 
 
+@pytest.mark.slow
 def test_two_bundles_of_one_field_share_no_name(tmp_path):
     assert make("vendoring", "two-bundles", tmp_path, FIELD="2^47").count("they agree\n") == 2
     for prefix in ("plain", "fast"):

@@ -106,6 +106,7 @@ def test_a_large_dense_modulus_takes_products_for_its_linear_maps(options):
 
 @over(MAIN)
 @pytest.mark.parametrize("terms", [(3041, 1755, 0), (4096, 27, 15, 1, 0)], ids=["3041", "4096"])
+@pytest.mark.slow_after(2)
 def test_a_large_field_multiplies_by_calls(terms, options):
     for layout in layouts_for(polynomial(*terms), options):
         assert "calls" in layout.methods
@@ -153,6 +154,7 @@ def test_a_long_comb_loops_over_groups_of_rows(options):
 @pytest.mark.parametrize(
     "name", ["polyval", "highest-middle-term", "every-term", "dense-with-pairing"]
 )
+@pytest.mark.slow_after(1)
 def test_bit_slices_with_an_awkward_modulus(name):
     _, layout = layouts_for(AWKWARD_MODULI[name], {"isa": "portable", "mul": "bitslice"})
     assert loop_depth(layout.routines["mul"]) >= 1

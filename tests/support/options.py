@@ -138,6 +138,10 @@ def wide_if(condition):
     return [pytest.mark.wide] * condition
 
 
+def slow_if(condition):
+    return [pytest.mark.slow] * condition
+
+
 def builds(field, option_sets, toolchains):
     """Parameters for `field, options, compiler, level`.
 
@@ -151,7 +155,8 @@ def builds(field, option_sets, toolchains):
             compiler,
             level,
             id=f"{field}-{name}-{compiler}{level}",
-            marks=wide_if(not _is_usual(field, name, compiler + level)),
+            marks=wide_if(not _is_usual(field, name, compiler + level))
+            + slow_if(not _is_quick(field, name, compiler + level)),
         )
         for name, options in option_sets.items()
         for compiler, level in toolchains
@@ -162,6 +167,12 @@ def _is_usual(field, name, toolchain):
     if name == "portable" or (field, name) == (SAMPLE_FIELD, "avx2-vertical"):
         return True
     return toolchain in ("gcc-O2", _SHARES.get(name))
+
+
+def _is_quick(field, name, toolchain):
+    if field == SAMPLE_FIELD:
+        return toolchain == "gcc-O2" or (name in MAIN and toolchain == "clang-O2")
+    return (name, toolchain) == ("portable", "gcc-O2")
 
 
 def in_each_family(binary, ternary, prime=(PRIME_METHODS["vertical-29"],)):

@@ -1,0 +1,43 @@
+"""Which cases each of make's test targets runs."""
+
+import os
+import re
+import sys
+
+import pytest
+
+from support.bundles import CHECKOUT, run
+
+SUITE = """
+import pytest
+
+def test_plain(): ...
+
+@pytest.mark.slow
+def test_slow(): ...
+
+@pytest.mark.wide
+def test_wide(): ...
+
+@pytest.mark.parametrize("n", range(5))
+@pytest.mark.sampled(2)
+@pytest.mark.slow_after(2)
+def test_cases(n): ...
+"""
+
+QUICK = {"plain", "cases[0]", "cases[2]"}
+SLOW = {"slow", "cases[4]"}
+WIDE = {"wide", "cases[1]", "cases[3]"}
+
+
+@pytest.mark.parametrize(
+    ("arguments", "expected"),
+    [(["-m", "not slow"], QUICK), (["-m", "slow"], SLOW), (["--wide"], QUICK | SLOW | WIDE)],
+    ids=["test", "test-slow", "test-all"],
+)
+def test_the_cases_that_are_chosen(tmp_path, arguments, expected):
+    (tmp_path / "test_suite.py").write_text(SUITE)
+    settings = {"PYTHONPATH": str(CHECKOUT / "tests"), "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"}
+    command = [sys.executable, "-m", "pytest", "-p", "support.selection", "--collect-only", "-q"]
+    listing = run(*command, "--strict-markers", *arguments, cwd=tmp_path, env=os.environ | settings)
+    assert set(re.findall(r"::test_(\S+)", listing)) == expected
