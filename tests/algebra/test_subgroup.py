@@ -1,6 +1,7 @@
 import pytest
 
 from etagen.algebra.primes import primes_one_modulo
+from etagen.algebra.small import order_factors
 from etagen.algebra.small.curve import curve_order
 from etagen.algebra.small.presets import CURVE_PRESETS
 from etagen.algebra.small.subgroup import NoCurve, choose_subgroup
@@ -32,6 +33,19 @@ def test_the_rule_matches_complete_factorisations():
         assert choice.order * choice.cofactor == curve_order(m, choice.b)
         assert choose_subgroup(m, choice.b, choice.cofactor) == choice
         assert choose_subgroup(m, None, choice.cofactor) == choice
+
+
+def test_a_search_is_remembered_once_it_is_whole(monkeypatch):
+    def interrupt(*_):
+        raise InterruptedError
+
+    monkeypatch.setattr(order_factors, "_SIEVED", {})
+    with pytest.raises(InterruptedError):
+        choose_subgroup(163, None, None, interrupt)
+    reports = []
+    first = choose_subgroup(163, None, None, lambda *report: reports.append(report))
+    assert reports
+    assert choose_subgroup(163, None, None, interrupt) == first
 
 
 def test_the_sieve_yields_exactly_the_primes():

@@ -17,6 +17,9 @@ _BOUND = 1 << SMALL_FACTOR_BITS
 # A piece of this many bits is factored sooner than its progression is sieved.
 _FACTORING_BITS = 128
 
+# Sieving can take longer than writing the bundle, and one process may plan a field many times.
+_SIEVED: dict[tuple[int, int], list[int]] = {}
+
 
 def large_prime_factor(
     m: int, order: int, progress: Progress, characteristic: int = 2
@@ -54,6 +57,12 @@ def _pieces(m: int, rest: int, p: int) -> list[tuple[int, int]]:
 def _small_prime_factors(piece: int, step: int, progress: Progress) -> list[int]:
     if piece.bit_length() <= _FACTORING_BITS:
         return [p for p in prime_divisors(piece) if p < _BOUND]
+    if (piece, step) not in _SIEVED:
+        _SIEVED[piece, step] = _sieve(piece, step, progress)
+    return _SIEVED[piece, step]
+
+
+def _sieve(piece: int, step: int, progress: Progress) -> list[int]:
     found: list[int] = []
     for primes in primes_one_modulo(step, _BOUND):
         found += [p for p in primes if piece % p == 0]
