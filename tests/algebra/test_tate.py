@@ -5,6 +5,7 @@ from etagen.algebra.small.curve import SupersingularCurve, generator
 from etagen.algebra.small.moduli import default_modulus
 from etagen.algebra.small.subgroup import choose_subgroup
 from etagen.algebra.small.tate import pairing, tower_mul, tower_pow
+from support.options import slow_if
 from support.pari import gp_values, pari_pairings
 from support.vectors import VECTORS, binary_vectors
 
@@ -15,7 +16,10 @@ def default_curve(m, b):
     return SupersingularCurve(BinaryField(default_modulus(m).polynomial), b)
 
 
-@pytest.mark.parametrize("vector", binary_vectors(), ids=lambda vector: vector["m"])
+@pytest.mark.parametrize(
+    "vector",
+    [pytest.param(v, id=str(v["m"]), marks=slow_if(v["m"] > 1223)) for v in binary_vectors()],
+)
 def test_known_answers(vector):
     curve = SupersingularCurve(BinaryField(vector["modulus"]), vector["b"])
     for case in vector["pairing"][: 2 if vector["m"] < 1000 else 1]:

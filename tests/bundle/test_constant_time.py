@@ -64,8 +64,11 @@ CASES = [
     for level in levels
 ]
 OPTIMISED = [(compiler, "-O2") for compiler in BOTH]
-CASES += builds(SAMPLE_FIELD, OTHERS | METHODS, OPTIMISED)
-CASES += builds(TERNARY_FIELD, TERNARY, OPTIMISED)
+CASES += [
+    pytest.param(*case.values, id=case.id, marks=[*case.marks, pytest.mark.slow])
+    for field, sets in [(SAMPLE_FIELD, OTHERS | METHODS), (TERNARY_FIELD, TERNARY)]
+    for case in builds(field, sets, OPTIMISED)
+]
 CLEAN = "secrets: no branch or address depends on an operand"
 
 

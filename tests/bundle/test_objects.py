@@ -161,6 +161,7 @@ def test_mach_o_has_the_names_that_c_expects_and_unwind_data(bundles, tmp_path):
 
 
 @pytest.mark.parametrize("options", [VERTICAL, METHODS["sse2-comb-rl"]], ids=["avx2", "sse2"])
+@pytest.mark.slow_after(1)
 def test_both_printers_give_the_same_bytes(bundles, options):
     """For each vector instruction, but for the displacements that the linker fills in."""
 

@@ -47,6 +47,7 @@ def compare_extremes(k, field):
 
 
 @pytest.mark.parametrize("case", FIELDS.values(), ids=FIELDS)
+@pytest.mark.slow_after(5)
 def test_the_field(bundles, case):
     name, options, *compilation = case
     build = bundles.in_one_file(name, options | ALONE, *compilation)
@@ -62,6 +63,7 @@ def test_the_field_of_a_standard_curve(bundles, name):
 
 
 @pytest.mark.parametrize("case", PRIME_METHODS.values(), ids=PRIME_METHODS)
+@pytest.mark.slow_after(3)
 def test_every_function_and_its_stack(bundles, case):
     build = bundles.in_one_file(*case)
     if not build.machine.is_interactive:

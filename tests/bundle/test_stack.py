@@ -80,6 +80,7 @@ def test_the_bound_holds_for_a_large_field(bundles, compiler, level, options):
 
 @over(MAIN)
 @pytest.mark.parametrize(("field", "kilobytes"), [("2^1223", 32), ("2^3041", 96)])
+@pytest.mark.slow_after(2)
 def test_one_pairing_fits_a_small_stack(bundles, field, kilobytes, options):
     with bundles.build(field, options, flags="-O2").start("stack") as k:
         k.compute("pairing", "gt", *[k.compute("g1_generator", "g1")] * 2)

@@ -90,12 +90,14 @@ def test_every_rule(bundles, tmp_path, compiler, target):
 
 
 @targets
+@pytest.mark.slow_after(4)
 def test_tangled_loads_and_stores(bundles, tmp_path, target):
     routines = [tangle(seed, max(target.types)) for seed in range(60)]
     assert differing(bundles, tmp_path, target, routines, "cc") == set()
 
 
 @targets
+@pytest.mark.slow_after(4)
 def test_addresses_and_shifts_that_move_with_counters(bundles, tmp_path, target):
     routines = [moving_tangle(seed, max(target.types)) for seed in range(30)]
     assert differing(bundles, tmp_path, target, routines, "gcc") == set()

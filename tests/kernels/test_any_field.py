@@ -145,6 +145,7 @@ def test_every_window(karatsuba, options):
 
 @over(COMBS)
 @pytest.mark.sampled(5)
+@pytest.mark.slow_after(1)
 def test_a_long_comb_loops_over_groups_of_rows(options):
     layout = layouts("2^3041", options | {"window": 3, "karatsuba": "none"})[-1]
     assert loop_depth(layout.routines["mul"]) >= 2 or layout.lanes > 1
