@@ -32,6 +32,7 @@ IN_NASM = {
     if name in (*MAIN, "sse2-intmul", "portable-comb")
 }
 TERNARY = {"avx2-vertical": MAIN["avx2-vertical"], "comb": TERNARY_METHODS["portable-comb"]}
+QUICK = {SAMPLE_FIELD: BOTH, TERNARY_FIELD: ["gcc"], FULL_WORD: ["clang"]}
 
 CASES = [
     pytest.param(
@@ -40,7 +41,7 @@ CASES = [
         compiler,
         level,
         id=f"{field}-{name}-{compiler}{level}",
-        marks=slow_if(level != "-O2" or field not in (SAMPLE_FIELD, TERNARY_FIELD, FULL_WORD)),
+        marks=slow_if(level != "-O2" or compiler not in QUICK.get(field, [])),
     )
     for field, sets, compilers, levels in [
         (SAMPLE_FIELD, MAIN, BOTH, LEVELS),

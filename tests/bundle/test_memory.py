@@ -11,9 +11,11 @@ from support.options import (
     METHODS,
     PRIME_METHODS,
     SAMPLE_FIELD,
+    SLOW,
     TERNARY_FIELD,
     in_each_family,
     over,
+    slow_if,
     vertical,
 )
 from support.reference import (
@@ -31,7 +33,7 @@ levels = pytest.mark.parametrize("level", ["-O0", "-O2"])
 
 def builds(at_both_levels, optimised):
     cases = [
-        pytest.param(options, level, id=name + level)
+        pytest.param(options, level, id=name + level, marks=slow_if(options in SLOW))
         for level, sets in [("-O0", at_both_levels), ("-O2", at_both_levels | optimised)]
         for name, options in sets.items()
     ]

@@ -73,6 +73,7 @@ def test_a_register_that_is_not_saved_is_caught(bundles, tmp_path, isa, windows,
 
 
 @pytest.mark.parametrize("emit", ["nasm", "peachpy"])
+@pytest.mark.slow_after(1)
 def test_it_links_as_a_shared_library_without_an_executable_stack(bundles, tmp_path, emit):
     build, shared = bundles.build(SAMPLE_FIELD, VERTICAL | {"emit": emit}), tmp_path / "libk.so"
     whole = ["-Wl,--whole-archive", build.library, "-Wl,--no-whole-archive"]

@@ -101,6 +101,7 @@ def test_a_standard_curve_by_its_parameter_gives_the_same_bytes(bundles, tmp_pat
 
 @in_each_family(EVERY | METHODS, MAIN)
 @pytest.mark.sampled(6)
+@pytest.mark.slow_after(1)
 def test_another_process_and_folder_give_the_same_bytes(bundles, tmp_path, field, options):
     environment = os.environ | {"PYTHONHASHSEED": "7", "LC_ALL": "C", "TZ": "Asia/Tokyo"}
     arguments = ["--field", field, "--prefix", "k", *flags(options), "-o", "a b/c"]

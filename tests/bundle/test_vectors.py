@@ -19,7 +19,8 @@ def case(p, vector, options, name):
         name == "avx2-vertical" and m in (193, 271, 353, 367, 457)
     )
     is_wide |= m in (509, 1429, 3041) and name == "nasm"
-    is_quick = name in MAIN or (name == "nasm" and m in (97, 239))
+    is_quick = name in MAIN and m <= (1223 if p == 2 else 193)
+    is_quick |= name == "nasm" and m in (97, 239)
     marks = wide_if(is_wide) + slow_if(not is_quick)
     return pytest.param(p, vector, options, id=f"{p}^{m}-{name}", marks=marks)
 

@@ -106,7 +106,7 @@ def test_a_large_dense_modulus_takes_products_for_its_linear_maps(options):
 
 @over(MAIN)
 @pytest.mark.parametrize("terms", [(3041, 1755, 0), (4096, 27, 15, 1, 0)], ids=["3041", "4096"])
-@pytest.mark.slow_after(2)
+@pytest.mark.slow_after(1)
 def test_a_large_field_multiplies_by_calls(terms, options):
     for layout in layouts_for(polynomial(*terms), options):
         assert "calls" in layout.methods
@@ -135,6 +135,7 @@ def compare_products(layout):
 @over(COMBS)
 @pytest.mark.parametrize("karatsuba", ["none", "2"])
 @pytest.mark.sampled(3)
+@pytest.mark.slow_after(3)
 def test_every_window(karatsuba, options):
     # At 190 bits, the rows of windows above 3 bits spill into a further word.
     for window in range(1, 9):

@@ -86,6 +86,7 @@ def bundle(bundles, tmp_path, monkeypatch):
 
 
 @over(PAGES)
+@pytest.mark.slow
 def test_the_commands_work(page, bundle):
     follow(page, bundle)
 

@@ -117,16 +117,20 @@ _SHARES = {
     "sse2-bitslice": "clang-O0",
 }
 
+SLOW = (*OTHERS.values(), METHODS["sse2-comb-rl"], METHODS["avx2-comb-gather"])
+"""Variants of what `make test` builds anyway. All their cases are slow, to share the builds."""
+
 
 def over(option_sets):
     """Runs a test with each of these as its parameter `options`."""
-    return pytest.mark.parametrize("options", option_sets.values(), ids=option_sets.keys())
+    cases = [pytest.param(o, id=name, marks=slow_if(o in SLOW)) for name, o in option_sets.items()]
+    return pytest.mark.parametrize("options", cases)
 
 
 def in_both_characteristics(binary, ternary, others=()):
     """Runs a test with the parameters `field` and `options`, on each sample field."""
     cases = [
-        pytest.param(field, options, id=f"{field}-{name}")
+        pytest.param(field, options, id=f"{field}-{name}", marks=slow_if(options in SLOW))
         for field, option_sets in [(SAMPLE_FIELD, binary), (TERNARY_FIELD, ternary)]
         for name, options in option_sets.items()
     ]
@@ -156,7 +160,7 @@ def builds(field, option_sets, toolchains):
             level,
             id=f"{field}-{name}-{compiler}{level}",
             marks=wide_if(not _is_usual(field, name, compiler + level))
-            + slow_if(not _is_quick(field, name, compiler + level)),
+            + slow_if(options in SLOW or not _is_quick(field, name, compiler + level)),
         )
         for name, options in option_sets.items()
         for compiler, level in toolchains
