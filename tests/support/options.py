@@ -118,7 +118,7 @@ _SHARES = {
 }
 
 SLOW = (*OTHERS.values(), METHODS["sse2-comb-rl"], METHODS["avx2-comb-gather"])
-"""Variants of what `make test` builds anyway. All their cases are slow, to share the builds."""
+"""Variants of what `make test` builds anyway. The helpers below mark their cases as slow."""
 
 
 def over(option_sets):
