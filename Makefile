@@ -48,7 +48,7 @@ VERTICAL_IF_IT_RUNS = import json, sys; \
 help:
 	@echo 'make demo       generate GF(2^1223), build it, test it and time a pairing'
 	@echo 'make test       run the tests, but for the slow ones'
-	@echo 'make test-slow  run the slow ones: more compilers, emulators and large fields'
+	@echo 'make test-slow  run the slow ones: more options and fields, packaging, the manual'
 	@echo 'make test-all   run both, the cases that CI leaves out, and then the sweep'
 	@echo 'make sweep      build and test random requests: COUNT=100 SEED=1'
 	@echo 'make lint       check style, types and imports'
