@@ -16,7 +16,7 @@ BIN = .venv/bin
 ENVIRONMENT = .venv/installed
 
 PACKAGES = binutils clang clang-format clang-tidy cmake g++ gcc gcc-mingw-w64-x86-64-win32 git \
-	libclang-rt-dev llvm nasm pari-gp python3-peachpy python3-venv qemu-user valgrind wine wine64
+	libclang-rt-dev llvm nasm openssl pari-gp python3-peachpy python3-venv qemu-user valgrind wine wine64
 # The tests run what this processor cannot in emulators.
 PACKAGES += bochs bochs-term bochsbios vgabios gcc-aarch64-linux-gnu libc6-dev-arm64-cross \
 	gcc-arm-linux-gnueabihf libc6-dev-armhf-cross gcc-s390x-linux-gnu libc6-dev-s390x-cross \
@@ -30,7 +30,8 @@ SUDO = $(if $(filter 0,$(shell id -u)),,sudo)
 APT = $(SUDO) env DEBIAN_FRONTEND=noninteractive apt-get
 
 C_FOLDERS = benchmarks/probes examples runtime tests/fuzz tests/support
-C_FOLDERS += examples/polyval examples/vendoring examples/vendoring/cpp examples/vendoring/two-bundles
+C_FOLDERS += examples/ecdh examples/mceliece examples/polyval
+C_FOLDERS += examples/vendoring examples/vendoring/cpp examples/vendoring/two-bundles
 C_FILES = $(wildcard $(C_FOLDERS:=/*.c) $(C_FOLDERS:=/*.h))
 CXX_FILES = $(wildcard $(C_FOLDERS:=/*.cpp))
 # A header is checked as a file of its own, where it may have macros alone, or no callers.
@@ -39,7 +40,7 @@ TIDY_FLAGS += -Iruntime -isystem build/lint
 TIDY_FLAGS += -isystem .venv/lib/python*/site-packages/unicorn/include
 # Some examples include bundles with other prefixes.
 LINT_PREFIXES = fast plain polyval
-TIDY_FLAGS += $(LINT_PREFIXES:%=-isystem build/lint-%)
+TIDY_FLAGS += $(addprefix -isystem build/lint-,$(LINT_PREFIXES) curve gf)
 
 VERTICAL_IF_IT_RUNS = import json, sys; \
 	rows = json.load(sys.stdin)["combinations"]; \
@@ -102,6 +103,10 @@ lint-c: $(ENVIRONMENT)
 	for prefix in $(LINT_PREFIXES); do \
 		$(BIN)/etagen --field 2^128 --prefix $$prefix -o build/lint-$$prefix >/dev/null || exit; \
 	done
+	$(BIN)/etagen --field 2^283 --isa portable --only field --formulas examples/ecdh/k283.py \
+		--prefix curve -o build/lint-curve >/dev/null
+	$(BIN)/etagen --field 2^12 --isa portable --formulas examples/mceliece/goppa.py \
+		--prefix gf -o build/lint-gf >/dev/null
 	$(CLANG_TIDY) --quiet $(C_FILES) -- -x c -std=gnu99 $(TIDY_FLAGS)
 	$(CLANG_TIDY) --quiet $(CXX_FILES) -- -std=c++17 $(TIDY_FLAGS)
 

@@ -21,7 +21,7 @@ def entries(bundle: bundles.Bundle, *, in_lanes: bool = False) -> tuple[dict[str
     """The routines that the bundle's public functions call, and how many instances they take."""
     options = json.loads((bundle.folder / "etagen.json").read_text())["options"]
     part = Sources(make_plan(Request.of(options))).library.layouts[in_lanes]
-    return part.entries, part.kernels.layout.lanes
+    return part.entries, part.kernels.lanes
 
 
 def over_floor(bundle: bundles.Bundle, subject: probe.Subject, function: str, port: str) -> Figure:

@@ -1,7 +1,8 @@
 # etagen_add_library(NAME OPTION...)
 #
 # Adds a static library NAME, also known as NAME::NAME, which etagen generates with the prefix NAME
-# and the command line's OPTIONs. The build runs etagen again when they or etagen change.
+# and the command line's OPTIONs. The build runs etagen again when they, etagen or the file of
+# --formulas change.
 #
 #     etagen_add_library(b163 --field 2^163 --isa portable)
 #     target_link_libraries(program PRIVATE b163::b163)
@@ -30,8 +31,19 @@ function(etagen_add_library name)
     endif()
 
     set(folder "${CMAKE_CURRENT_BINARY_DIR}/etagen/${name}")
-    set(command "${ETAGEN_EXECUTABLE}" generate ${ARGN} --prefix ${name} -o "${folder}" --force)
     _etagen_own_files(inputs)
+    # A file of formulas is found from the source folder, and is an input too.
+    string(REPLACE "--formulas=" "--formulas;" arguments "${ARGN}")
+    list(FIND arguments --formulas place)
+    list(LENGTH arguments length)
+    math(EXPR place "${place} + 1")
+    if(place GREATER 0 AND place LESS length)
+        list(GET arguments ${place} formulas)
+        get_filename_component(formulas "${formulas}" ABSOLUTE)
+        list(APPEND arguments --formulas "${formulas}")
+        list(APPEND inputs "${formulas}")
+    endif()
+    set(command "${ETAGEN_EXECUTABLE}" generate ${arguments} --prefix ${name} -o "${folder}" --force)
     if(options MATCHES ";--emit[;=](nasm|peachpy);")
         _etagen_add_while_configuring()
     else()

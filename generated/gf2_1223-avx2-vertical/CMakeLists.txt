@@ -6,12 +6,10 @@ add_library(gf2_1223
     gf2_1223_bytes.c
     gf2_1223_encoding.c
     gf2_1223_field.c
-    gf2_1223_g2_as_g1.c
-    gf2_1223_gt.c
     gf2_1223_hash.c
     gf2_1223_pairing.c
+    gf2_1223_passes.c
     gf2_1223_points.c
-    gf2_1223_scalar.c
     gf2_1223_threads.c
     gf2_1223_vfe.c
     gf2_1223_wiping.c
@@ -19,13 +17,14 @@ add_library(gf2_1223
     gf2_1223_x1_groups.c
     gf2_1223_x1_pairing.c
     gf2_1223_x4_field.c
+    gf2_1223_x4_groups.c
     gf2_1223_x4_pairing.c
 )
 add_library(gf2_1223::gf2_1223 ALIAS gf2_1223)
 target_include_directories(gf2_1223 PUBLIC "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}>")
 target_compile_features(gf2_1223 PRIVATE c_std_99)
 # The soname's number is a checksum of the interface: other options give types of other sizes.
-set_target_properties(gf2_1223 PROPERTIES POSITION_INDEPENDENT_CODE ON SOVERSION 11708)
+set_target_properties(gf2_1223 PROPERTIES POSITION_INDEPENDENT_CODE ON SOVERSION 31899)
 
 # Unoptimised intrinsics are many times slower, and a project with no build type would get them.
 if(NOT CMAKE_C_FLAGS MATCHES "-O")

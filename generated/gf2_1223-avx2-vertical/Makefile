@@ -19,19 +19,17 @@ LIBDIR = lib
 INCLUDEDIR = include
 BINDIR = bin
 # The soname's number: a checksum of the interface, since other options give types of other sizes.
-ABI = 11708
+ABI = 31899
 
 SOURCES = \
 	gf2_1223_batch.c \
 	gf2_1223_bytes.c \
 	gf2_1223_encoding.c \
 	gf2_1223_field.c \
-	gf2_1223_g2_as_g1.c \
-	gf2_1223_gt.c \
 	gf2_1223_hash.c \
 	gf2_1223_pairing.c \
+	gf2_1223_passes.c \
 	gf2_1223_points.c \
-	gf2_1223_scalar.c \
 	gf2_1223_threads.c \
 	gf2_1223_vfe.c \
 	gf2_1223_wiping.c \
@@ -39,6 +37,7 @@ SOURCES = \
 	gf2_1223_x1_groups.c \
 	gf2_1223_x1_pairing.c \
 	gf2_1223_x4_field.c \
+	gf2_1223_x4_groups.c \
 	gf2_1223_x4_pairing.c
 ASSEMBLED =
 OBJECTS = $(SOURCES:%.c=build/%.o) $(ASSEMBLED)

@@ -11,6 +11,40 @@
 extern "C" {
 #endif
 
+/* No call uses more stack, whether the build is optimised or not. */
+#define GF2_1223_STACK_BYTES 48128
+
+/* This header fits one library: other options give types of other sizes. With any other, the
+ * function below is missing, and the program does not link. To use the header without linking
+ * the library, as with dlopen, define GF2_1223_NO_LINK_CHECK. */
+#define GF2_1223_INTERFACE 0xf40e7c9b
+void gf2_1223_library_for_header_0xf40e7c9b(void);
+
+#ifndef GF2_1223_NO_LINK_CHECK
+#if defined(__GNUC__) || defined(__clang__)
+#if defined(__has_attribute) && defined(__ELF__)
+#if __has_attribute(retain)
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wattributes" /* where the linker is too old to retain */
+#define GF2_1223_RETAINS
+__attribute__((retain))
+#endif
+#endif
+__attribute__((used))
+#endif
+static void (*const gf2_1223_link_check)(void) = gf2_1223_library_for_header_0xf40e7c9b;
+#ifdef GF2_1223_RETAINS
+#pragma GCC diagnostic pop
+#endif
+#endif /* GF2_1223_NO_LINK_CHECK */
+
+/* Compilers warn if a decoder's status is ignored. */
+#if defined(__GNUC__) || defined(__clang__)
+#define GF2_1223_MUST_CHECK __attribute__((warn_unused_result))
+#else
+#define GF2_1223_MUST_CHECK
+#endif
+
 /* Types are plain structs: copy them freely, and leave their words alone. A result may overwrite
  * an operand. There is no set-up and no global state, so any thread may
  * call anything. */
@@ -26,43 +60,9 @@ extern "C" {
  * public. */
 #define GF2_1223_CONSTANT_TIME 1
 
-/* No call uses more stack, whether the build is optimised or not. */
-#define GF2_1223_STACK_BYTES 41984
-
-/* This header fits one library: other options give types of other sizes. With any other, the
- * function below is missing, and the program does not link. To use the header without linking
- * the library, as with dlopen, define GF2_1223_NO_LINK_CHECK. */
-#define GF2_1223_INTERFACE 0x4040628a
-void gf2_1223_library_for_header_0x4040628a(void);
-
-#ifndef GF2_1223_NO_LINK_CHECK
-#if defined(__GNUC__) || defined(__clang__)
-#if defined(__has_attribute) && defined(__ELF__)
-#if __has_attribute(retain)
-#pragma GCC diagnostic push
-#pragma GCC diagnostic ignored "-Wattributes" /* where the linker is too old to retain */
-#define GF2_1223_RETAINS
-__attribute__((retain))
-#endif
-#endif
-__attribute__((used))
-#endif
-static void (*const gf2_1223_link_check)(void) = gf2_1223_library_for_header_0x4040628a;
-#ifdef GF2_1223_RETAINS
-#pragma GCC diagnostic pop
-#endif
-#endif /* GF2_1223_NO_LINK_CHECK */
-
-/* Compilers warn if a decoder's status is ignored. */
-#if defined(__GNUC__) || defined(__clang__)
-#define GF2_1223_MUST_CHECK __attribute__((warn_unused_result))
-#else
-#define GF2_1223_MUST_CHECK
-#endif
-
 /* An int status is 0 for success, or one of these. */
 #define GF2_1223_ERR_RANGE 1       /* an encoded element is too large */
-#define GF2_1223_ERR_LENGTH 2      /* no point has an encoding of this length */
+#define GF2_1223_ERR_LENGTH 2      /* no point has an encoding of this length, or a tag is empty */
 #define GF2_1223_ERR_TAG 3         /* the first byte does not fit the length */
 #define GF2_1223_ERR_CURVE 4       /* the point is not on the curve */
 #define GF2_1223_ERR_MEMORY 5      /* reserved: a call that gets no memory takes a slower way */
@@ -118,6 +118,9 @@ int gf2_1223_fe_equal(const gf2_1223_fe *a, const gf2_1223_fe *b);
 /* r = condition ? a : b, without a branch. */
 void gf2_1223_fe_select(gf2_1223_fe *r, int condition, const gf2_1223_fe *a, const gf2_1223_fe *b);
 
+/* Exchanges a and b if the condition is not 0, without a branch. */
+void gf2_1223_fe_swap(int condition, gf2_1223_fe *a, gf2_1223_fe *b);
+
 /* The r with r^2 + r = a whose constant coefficient is 0; the other is r + 1.
  * If a has trace 1 there is none, and r is 0. */
 int gf2_1223_fe_solve_quadratic(gf2_1223_fe *r, const gf2_1223_fe *a);
@@ -151,6 +154,15 @@ typedef struct {
 void gf2_1223_vfe_pack(gf2_1223_vfe *r, const gf2_1223_fe *a);
 void gf2_1223_vfe_unpack(gf2_1223_fe *r, const gf2_1223_vfe *a);
 
+void gf2_1223_vfe_zero(gf2_1223_vfe *r);
+void gf2_1223_vfe_one(gf2_1223_vfe *r);
+/* a in every lane */
+void gf2_1223_vfe_broadcast(gf2_1223_vfe *r, const gf2_1223_fe *a, gf2_1223_vfe_scratch *scratch);
+
+/* Lane i of r = conditions[i] ? a : b, without a branch. */
+void gf2_1223_vfe_select(gf2_1223_vfe *r, const int *conditions, const gf2_1223_vfe *a,
+    const gf2_1223_vfe *b);
+
 void gf2_1223_vfe_add(gf2_1223_vfe *r, const gf2_1223_vfe *a, const gf2_1223_vfe *b);
 void gf2_1223_vfe_sub(gf2_1223_vfe *r, const gf2_1223_vfe *a, const gf2_1223_vfe *b);
 void gf2_1223_vfe_neg(gf2_1223_vfe *r, const gf2_1223_vfe *a);
@@ -160,6 +172,19 @@ void gf2_1223_vfe_sqr(gf2_1223_vfe *r, const gf2_1223_vfe *a, gf2_1223_vfe_scrat
 void gf2_1223_vfe_inv(gf2_1223_vfe *r, const gf2_1223_vfe *a, gf2_1223_vfe_scratch *scratch);
 void gf2_1223_vfe_frob(gf2_1223_vfe *r, const gf2_1223_vfe *a, gf2_1223_vfe_scratch *scratch);
 void gf2_1223_vfe_root(gf2_1223_vfe *r, const gf2_1223_vfe *a, gf2_1223_vfe_scratch *scratch);
+
+/* A sum of any number of products in each lane, not yet reduced. */
+typedef struct {
+    uint64_t words[156];
+} gf2_1223_vfe_wide;
+
+void gf2_1223_vfe_wide_zero(gf2_1223_vfe_wide *r);
+void gf2_1223_vfe_mul_wide(gf2_1223_vfe_wide *r, const gf2_1223_vfe *a, const gf2_1223_vfe *b,
+    gf2_1223_vfe_scratch *scratch);
+void gf2_1223_vfe_mul_acc(gf2_1223_vfe_wide *r, const gf2_1223_vfe *a, const gf2_1223_vfe *b,
+    gf2_1223_vfe_scratch *scratch);
+void gf2_1223_vfe_reduce(gf2_1223_vfe *r, const gf2_1223_vfe_wide *a,
+    gf2_1223_vfe_scratch *scratch);
 
 /* ---- Points on y^2 + y = x^3 + x ----
  * This pairing is broken as cryptography, like all in small characteristic. The group of points is
@@ -181,9 +206,8 @@ void gf2_1223_group_order(uint8_t *out); /* r, as a scalar */
 #define GF2_1223_G1_UNIFORM_BYTES 338
 
 typedef struct {
-    uint64_t words[40];
-    uint16_t is_valid, is_infinity;
-    uint32_t is_unchecked;
+    uint64_t words[62];
+    uint64_t is_unchecked[2];
 } gf2_1223_g1;
 
 void gf2_1223_g1_generator(gf2_1223_g1 *r);
@@ -192,11 +216,14 @@ void gf2_1223_g1_neg(gf2_1223_g1 *r, const gf2_1223_g1 *p);
 void gf2_1223_g1_add(gf2_1223_g1 *r, const gf2_1223_g1 *p, const gf2_1223_g1 *q);
 void gf2_1223_g1_double(gf2_1223_g1 *r, const gf2_1223_g1 *p);
 
-/* The sum of n points. It takes one inversion, where each call to add takes one. */
+/* The sum of n points. */
 void gf2_1223_g1_sum(gf2_1223_g1 *r, const gf2_1223_g1 *p, size_t n);
 
 /* r = scalar * p, for any GF2_1223_SCALAR_BYTES bytes, big-endian, and any point of the curve. */
 void gf2_1223_g1_mul(gf2_1223_g1 *r, const gf2_1223_g1 *p, const uint8_t *scalar);
+
+/* The same for n points and n scalars in a row, in lanes. It returns 0. */
+int gf2_1223_g1_mul_many(gf2_1223_g1 *r, const gf2_1223_g1 *p, const uint8_t *scalars, size_t n);
 
 /* These return 0 or 1. Only an unchecked decoder can give a point outside the subgroup. */
 int gf2_1223_g1_is_infinity(const gf2_1223_g1 *p);
@@ -212,9 +239,14 @@ size_t gf2_1223_g1_to_bytes_compressed(uint8_t *out, const gf2_1223_g1 *p);
  * that order. Infinity is valid: refuse it where a protocol must. */
 int gf2_1223_g1_from_bytes(gf2_1223_g1 *r, const uint8_t *in, size_t length) GF2_1223_MUST_CHECK;
 
+/* The same for n encodings of one length in a row, in lanes. A bad one gives the invalid point,
+ * and the first bad one's status is returned. */
+int gf2_1223_g1_from_bytes_many(gf2_1223_g1 *r, const uint8_t *in, size_t length, size_t n)
+    GF2_1223_MUST_CHECK;
+
 /* For trusted data only: the subgroup is NOT checked. */
-int gf2_1223_g1_from_bytes_unchecked(gf2_1223_g1 *r, const uint8_t *in,
-    size_t length) GF2_1223_MUST_CHECK;
+int gf2_1223_g1_from_bytes_unchecked(gf2_1223_g1 *r, const uint8_t *in, size_t length)
+    GF2_1223_MUST_CHECK;
 
 /* Maps GF2_1223_G1_UNIFORM_BYTES bytes, such as a hash's output, to a point of the subgroup
  * whose logarithm nobody learns from that. */
@@ -226,10 +258,15 @@ void gf2_1223_g1_from_uniform(gf2_1223_g1 *r, const uint8_t *in);
 void gf2_1223_g1_hash(gf2_1223_g1 *r, const uint8_t *message, size_t length, const uint8_t *tag,
     size_t tag_length);
 
+/* The same for n messages, in lanes. It returns GF2_1223_ERR_LENGTH for an empty tag, and else
+ * 0. */
+int gf2_1223_g1_hash_many(gf2_1223_g1 *r, const uint8_t *const *messages, const size_t *lengths,
+    size_t n, const uint8_t *tag, size_t tag_length);
+
 /* The pairing is symmetric, so the second group is the first. */
-#define GF2_1223_G2_BYTES GF2_1223_G1_BYTES
-#define GF2_1223_G2_COMPRESSED_BYTES GF2_1223_G1_COMPRESSED_BYTES
-#define GF2_1223_G2_UNIFORM_BYTES GF2_1223_G1_UNIFORM_BYTES
+#define GF2_1223_G2_BYTES 307
+#define GF2_1223_G2_COMPRESSED_BYTES 154
+#define GF2_1223_G2_UNIFORM_BYTES 338
 
 typedef gf2_1223_g1 gf2_1223_g2;
 
@@ -240,17 +277,22 @@ void gf2_1223_g2_add(gf2_1223_g2 *r, const gf2_1223_g2 *p, const gf2_1223_g2 *q)
 void gf2_1223_g2_double(gf2_1223_g2 *r, const gf2_1223_g2 *p);
 void gf2_1223_g2_sum(gf2_1223_g2 *r, const gf2_1223_g2 *p, size_t n);
 void gf2_1223_g2_mul(gf2_1223_g2 *r, const gf2_1223_g2 *p, const uint8_t *scalar);
+int gf2_1223_g2_mul_many(gf2_1223_g2 *r, const gf2_1223_g2 *p, const uint8_t *scalars, size_t n);
 int gf2_1223_g2_is_infinity(const gf2_1223_g2 *p);
 int gf2_1223_g2_equal(const gf2_1223_g2 *p, const gf2_1223_g2 *q);
 int gf2_1223_g2_in_subgroup(const gf2_1223_g2 *p);
 size_t gf2_1223_g2_to_bytes(uint8_t *out, const gf2_1223_g2 *p);
 size_t gf2_1223_g2_to_bytes_compressed(uint8_t *out, const gf2_1223_g2 *p);
 int gf2_1223_g2_from_bytes(gf2_1223_g2 *r, const uint8_t *in, size_t length) GF2_1223_MUST_CHECK;
-int gf2_1223_g2_from_bytes_unchecked(gf2_1223_g2 *r, const uint8_t *in,
-    size_t length) GF2_1223_MUST_CHECK;
+int gf2_1223_g2_from_bytes_many(gf2_1223_g2 *r, const uint8_t *in, size_t length, size_t n)
+    GF2_1223_MUST_CHECK;
+int gf2_1223_g2_from_bytes_unchecked(gf2_1223_g2 *r, const uint8_t *in, size_t length)
+    GF2_1223_MUST_CHECK;
 void gf2_1223_g2_from_uniform(gf2_1223_g2 *r, const uint8_t *in);
 void gf2_1223_g2_hash(gf2_1223_g2 *r, const uint8_t *message, size_t length, const uint8_t *tag,
     size_t tag_length);
+int gf2_1223_g2_hash_many(gf2_1223_g2 *r, const uint8_t *const *messages, const size_t *lengths,
+    size_t n, const uint8_t *tag, size_t tag_length);
 
 /* ---- Pairing values ---- */
 
@@ -291,11 +333,10 @@ int gf2_1223_pairing_check(const gf2_1223_g1 *p, const gf2_1223_g2 *q, size_t n)
 
 /* A point with the part of a pairing's work that depends on it alone. Keep it off the stack. */
 typedef struct {
-    gf2_1223_g1 point;
-    uint64_t words[24440];
-} gf2_1223_g1_prepared;
+    uint64_t words[24444];
+} gf2_1223_g2_prepared;
 
-typedef gf2_1223_g1_prepared gf2_1223_g2_prepared;
+typedef gf2_1223_g2_prepared gf2_1223_g1_prepared;
 
 void gf2_1223_g1_prepare(gf2_1223_g1_prepared *r, const gf2_1223_g1 *p);
 void gf2_1223_g2_prepare(gf2_1223_g2_prepared *r, const gf2_1223_g2 *q);

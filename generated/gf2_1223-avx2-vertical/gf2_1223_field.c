@@ -2,11 +2,10 @@
  *     etagen --field 2^1223 --isa avx2 --mode vertical --emit c --prefix gf2_1223
  * Use it as you like: it is under the MIT No Attribution licence. */
 #include "gf2_1223_internal.h"
-
 #include "gf2_1223_cpu.h"
 
 /* The header refers to it, so that it links with this library alone. */
-void gf2_1223_library_for_header_0x4040628a(void)
+void gf2_1223_library_for_header_0xf40e7c9b(void)
 {
 }
 
@@ -61,8 +60,7 @@ void gf2_1223_fe_zero(gf2_1223_fe *r)
 
 void gf2_1223_fe_one(gf2_1223_fe *r)
 {
-    gf2_1223_fe_zero(r);
-    r->words[0] = 1;
+    gf2_1223_x1_one((mem128 *)r->words);
 }
 
 void gf2_1223_fe_add(gf2_1223_fe *r, const gf2_1223_fe *a, const gf2_1223_fe *b)
@@ -82,7 +80,7 @@ void gf2_1223_fe_mul(gf2_1223_fe *r, const gf2_1223_fe *a, const gf2_1223_fe *b)
 
 void gf2_1223_fe_neg(gf2_1223_fe *r, const gf2_1223_fe *a)
 {
-    gf2_1223_x1_copy((mem128 *)r->words, (const mem128 *)a->words);
+    gf2_1223_x1_copy_20_words((mem128 *)r->words, (const mem128 *)a->words);
 }
 
 void gf2_1223_fe_inv(gf2_1223_fe *r, const gf2_1223_fe *a)
@@ -107,18 +105,18 @@ void gf2_1223_fe_sqr(gf2_1223_fe *r, const gf2_1223_fe *a)
 
 int gf2_1223_fe_trace(const gf2_1223_fe *a)
 {
-    uint64_t answer[GF2_1223_FE_WORDS];
+    gf2_1223_fe trace;
 
-    gf2_1223_x1_trace((mem128 *)answer, (const mem128 *)a->words);
-    return (int)answer[0];
+    gf2_1223_x1_trace((mem128 *)trace.words, (const mem128 *)a->words);
+    return (int)trace.words[0];
 }
 
 int gf2_1223_fe_is_zero(const gf2_1223_fe *a)
 {
-    uint64_t answer[GF2_1223_FE_WORDS];
+    mem128 answer[1];
 
-    gf2_1223_x1_is_zero((mem128 *)answer, (const mem128 *)a->words);
-    return (int)answer[0];
+    gf2_1223_x1_is_zero(answer, (const mem128 *)a->words);
+    return (int)gf2_1223_is_set(answer);
 }
 
 int gf2_1223_fe_equal(const gf2_1223_fe *a, const gf2_1223_fe *b)
@@ -131,19 +129,28 @@ int gf2_1223_fe_equal(const gf2_1223_fe *a, const gf2_1223_fe *b)
 
 void gf2_1223_fe_select(gf2_1223_fe *r, int condition, const gf2_1223_fe *a, const gf2_1223_fe *b)
 {
-    const uint64_t truth[GF2_1223_FE_WORDS] = {gf2_1223_mask((unsigned)condition) & 1};
+    mem128 mask[1];
 
-    gf2_1223_x1_select((mem128 *)r->words, (const mem128 *)truth, (const mem128 *)a->words,
+    gf2_1223_set_mask(mask, (unsigned)condition);
+    gf2_1223_x1_select_20_words((mem128 *)r->words, mask, (const mem128 *)a->words,
         (const mem128 *)b->words);
+}
+
+void gf2_1223_fe_swap(int condition, gf2_1223_fe *a, gf2_1223_fe *b)
+{
+    const gf2_1223_fe first = *a;
+
+    gf2_1223_fe_select(a, condition, b, a);
+    gf2_1223_fe_select(b, condition, &first, b);
 }
 
 int gf2_1223_fe_solve_quadratic(gf2_1223_fe *r, const gf2_1223_fe *a)
 {
-    uint64_t answer[2 * GF2_1223_FE_WORDS];
+    gf2_1223_x1_solution_t solution[1];
 
-    gf2_1223_x1_solve_quadratic((mem128 *)answer, (const mem128 *)a->words);
-    memcpy(r->words, answer, sizeof r->words);
-    return (int)(gf2_1223_mask(answer[GF2_1223_FE_WORDS]) & GF2_1223_ERR_NO_SOLUTION);
+    gf2_1223_x1_fe_solve_quadratic(solution, (const mem128 *)a->words);
+    memcpy(r, solution->root, sizeof *r);
+    return (int)gf2_1223_unless_set(0, solution->exists, GF2_1223_ERR_NO_SOLUTION);
 }
 
 void gf2_1223_fe_wide_zero(gf2_1223_fe_wide *r)

@@ -53,15 +53,68 @@ static void gf2_1223_expand_message(uint8_t *out, size_t out_length, const uint8
     }
 }
 
-void gf2_1223_bare_g1_hash(gf2_1223_g1 *r, const uint8_t *message, size_t length,
-    const uint8_t *tag, size_t tag_length)
+static void gf2_1223_g1_read_uniform(void *r, const uint8_t *in)
+{
+    const size_t length = GF2_1223_G1_UNIFORM_BYTES / 2;
+
+    for (size_t i = 0; i < 2; i++) {
+        gf2_1223_words_from_integer((uint64_t *)r + i * GF2_1223_FE_WORDS, in + i * length, length);
+    }
+}
+
+void gf2_1223_bare_g1_from_uniform(gf2_1223_g1 *r, const uint8_t *in)
+{
+    gf2_1223_x1_element_t elements[2];
+
+    gf2_1223_g1_read_uniform(elements, in);
+    gf2_1223_x1_g1_from_elements((gf2_1223_x1_public_point_t *)r, elements);
+}
+
+int gf2_1223_bare_g1_hash_many(gf2_1223_g1 *r, const uint8_t *const *messages,
+    const size_t *lengths, size_t n, const uint8_t *tag, size_t tag_length)
 {
     uint8_t uniform[GF2_1223_G1_UNIFORM_BYTES];
 
-    if (tag_length == 0) {
-        memset(r, 0, sizeof *r); /* RFC 9380 forbids an empty tag */
-        return;
+    for (; tag_length == 0 && n > 0; n--) {
+        memset(r + n - 1, 0, sizeof *r); /* RFC 9380 forbids an empty tag */
     }
-    gf2_1223_expand_message(uniform, sizeof uniform, message, length, tag, tag_length);
-    gf2_1223_bare_g1_from_uniform(r, uniform);
+    gf2_1223_x1_element_t one_in[2];
+    gf2_1223_x1_public_point_t one_out[1];
+    gf2_1223_lanes lanes =
+        gf2_1223_open_lanes(GF2_1223_PASS_G1_FROM_ELEMENTS, n, sizeof one_in, sizeof one_out);
+
+    for (size_t first = 0, count; first < n; first += count) {
+        const size_t taken = gf2_1223_lanes_take(&lanes, n - first);
+        unsigned char *const ins = taken ? lanes.operands : (unsigned char *)one_in;
+        unsigned char *const outs = taken ? lanes.results : (unsigned char *)one_out;
+
+        count = taken ? taken : 1;
+        for (size_t i = first; i < first + count; i++) {
+            gf2_1223_x1_element_t *const in = (void *)(ins + (i - first) * sizeof one_in);
+
+            gf2_1223_expand_message(uniform, sizeof uniform, messages[i], lengths[i], tag,
+                tag_length);
+            gf2_1223_g1_read_uniform(in, uniform);
+        }
+        if (taken) {
+            gf2_1223_run_pass(GF2_1223_PASS_G1_FROM_ELEMENTS, outs, ins, lanes.fixed, 0, 0,
+                lanes.work);
+        } else {
+            gf2_1223_x1_g1_from_elements(one_out, one_in);
+        }
+        for (size_t i = first; i < first + count; i++) {
+            const gf2_1223_x1_public_point_t *const out =
+                (void *)(outs + (i - first) * sizeof one_out);
+
+            memcpy(r + i, out, sizeof *r);
+        }
+    }
+    gf2_1223_close_lanes(&lanes);
+    return tag_length == 0 ? GF2_1223_ERR_LENGTH : 0;
+}
+
+void gf2_1223_bare_g1_hash(gf2_1223_g1 *r, const uint8_t *message, size_t length,
+    const uint8_t *tag, size_t tag_length)
+{
+    (void)gf2_1223_bare_g1_hash_many(r, &message, &length, 1, tag, tag_length);
 }

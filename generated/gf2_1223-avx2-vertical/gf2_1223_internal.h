@@ -11,7 +11,7 @@
 #include "gf2_1223_masks.h"
 #include "gf2_1223_wiping.h"
 
-#if GF2_1223_INTERFACE != 0x4040628a
+#if GF2_1223_INTERFACE != 0xf40e7c9b
 #error "gf2_1223.h was generated with other options than these sources. Use the one that came with them."
 #endif
 
@@ -24,9 +24,6 @@ void *memset(void *to, int byte, size_t size);
 #endif
 
 #define GF2_1223_FE_WORDS 20
-#define GF2_1223_GT_ELEMENTS 4
-#define GF2_1223_GT_WORDS (GF2_1223_GT_ELEMENTS * GF2_1223_FE_WORDS)
-#define GF2_1223_G1_WORDS ((size_t)20) /* in a coordinate */
 
 #if !defined(__GNUC__) && !defined(__clang__) || !defined(__x86_64__)
 #error "This bundle needs GCC or Clang for x86-64. For others, use --isa portable --emit c."
@@ -43,6 +40,237 @@ static inline void *gf2_1223_align(void *block)
     return (unsigned char *)block + (0 - (uintptr_t)block) % 64;
 }
 
+/* What the routines take and give. x4 is for four instances, one in each lane. */
+typedef struct {
+    mem128 words[10];
+} gf2_1223_x1_element_t;
+
+typedef struct {
+    gf2_1223_x1_element_t items[1];
+} gf2_1223_x1_element_by_1_t;
+
+typedef struct {
+    mem128 root[10];
+    mem128 exists[1];
+} gf2_1223_x1_solution_t;
+
+typedef struct {
+    mem128 x[10];
+    mem128 y[10];
+} gf2_1223_x1_affine_t;
+
+typedef struct {
+    gf2_1223_x1_affine_t p;
+    gf2_1223_x1_affine_t q;
+    mem128 is_affine[1];
+    mem128 is_invalid[1];
+} gf2_1223_x1_pair_t;
+
+typedef struct {
+    mem128 x[10];
+    mem128 y[10];
+    mem128 z[10];
+} gf2_1223_x1_point_t;
+
+typedef struct {
+    gf2_1223_x1_point_t point;
+    mem128 is_valid[1];
+    mem128 is_unchecked[1];
+} gf2_1223_x1_public_point_t;
+
+typedef struct {
+    mem128 before[10];
+    mem128 of_q[10];
+    mem128 of_both[10];
+    mem128 is_affine[1];
+} gf2_1223_x1_norms_t;
+
+typedef struct {
+    gf2_1223_x1_affine_t q;
+    gf2_1223_x1_affine_t p;
+} gf2_1223_x1_miller_points_t;
+
+typedef struct {
+    gf2_1223_x1_element_t f[4];
+    gf2_1223_x1_miller_points_t points;
+} gf2_1223_x1_miller_state_t;
+
+typedef struct {
+    gf2_1223_x1_pair_t items[2];
+} gf2_1223_x1_pair_by_2_t;
+
+typedef struct {
+    gf2_1223_x1_affine_t point;
+    mem128 is_affine[1];
+    mem128 is_valid[1];
+    gf2_1223_x1_affine_t lines[610];
+} gf2_1223_x1_prepared_t;
+
+typedef struct {
+    gf2_1223_x1_element_t f[4];
+    gf2_1223_x1_affine_t q;
+} gf2_1223_x1_stored_state_t;
+
+typedef struct {
+    mem128 words[10];
+} gf2_1223_x1_scalar_1225_t;
+
+typedef struct {
+    gf2_1223_x1_element_t items[4];
+} gf2_1223_x1_element_by_4_t;
+
+typedef struct {
+    gf2_1223_x1_element_t items[3];
+} gf2_1223_x1_element_by_3_t;
+
+typedef struct {
+    gf2_1223_x1_public_point_t p;
+    gf2_1223_x1_scalar_1225_t digits[1];
+} gf2_1223_x1_mul_operands_t;
+
+typedef struct {
+    mem128 words[1];
+} gf2_1223_x1_scalar_3_t;
+
+typedef struct {
+    mem128 x[10];
+    mem128 y[10];
+    mem128 sign[1];
+    mem128 is_infinity[1];
+    mem128 is_valid[1];
+} gf2_1223_x1_encoding_t;
+
+typedef struct {
+    gf2_1223_x1_public_point_t p;
+    mem128 is_on_curve[1];
+} gf2_1223_x1_decoded_t;
+
+typedef struct {
+    mem256 words[20];
+} gf2_1223_x4_element_t;
+
+typedef struct {
+    gf2_1223_x4_element_t items[1];
+} gf2_1223_x4_element_by_1_t;
+
+typedef struct {
+    mem256 x[20];
+    mem256 y[20];
+} gf2_1223_x4_affine_t;
+
+typedef struct {
+    gf2_1223_x4_affine_t p;
+    gf2_1223_x4_affine_t q;
+    mem256 is_affine[1];
+    mem256 is_invalid[1];
+} gf2_1223_x4_pair_t;
+
+typedef struct {
+    gf2_1223_x4_affine_t q;
+    gf2_1223_x4_affine_t p;
+} gf2_1223_x4_miller_points_t;
+
+typedef struct {
+    gf2_1223_x4_element_t f[4];
+    gf2_1223_x4_miller_points_t points;
+} gf2_1223_x4_miller_state_t;
+
+typedef struct {
+    gf2_1223_x4_element_t items[4];
+} gf2_1223_x4_element_by_4_t;
+
+typedef struct {
+    gf2_1223_x4_pair_t items[2];
+} gf2_1223_x4_pair_by_2_t;
+
+typedef struct {
+    mem256 x[20];
+    mem256 y[20];
+    mem256 z[20];
+} gf2_1223_x4_point_t;
+
+typedef struct {
+    gf2_1223_x4_point_t point;
+    mem256 is_valid[1];
+    mem256 is_unchecked[1];
+} gf2_1223_x4_public_point_t;
+
+typedef struct {
+    mem256 words[20];
+} gf2_1223_x4_scalar_1225_t;
+
+typedef struct {
+    gf2_1223_x4_public_point_t p;
+    gf2_1223_x4_scalar_1225_t digits[1];
+} gf2_1223_x4_mul_operands_t;
+
+typedef struct {
+    gf2_1223_x1_element_t items[2];
+} gf2_1223_x1_element_by_2_t;
+
+typedef struct {
+    mem256 root[20];
+    mem256 exists[1];
+} gf2_1223_x4_solution_t;
+
+typedef struct {
+    mem256 words[1];
+} gf2_1223_x4_scalar_3_t;
+
+typedef struct {
+    mem256 x[20];
+    mem256 y[20];
+    mem256 sign[1];
+    mem256 is_infinity[1];
+    mem256 is_valid[1];
+} gf2_1223_x4_encoding_t;
+
+typedef struct {
+    gf2_1223_x4_element_t items[3];
+} gf2_1223_x4_element_by_3_t;
+
+typedef struct {
+    gf2_1223_x4_public_point_t p;
+    mem256 is_on_curve[1];
+} gf2_1223_x4_decoded_t;
+
+/* A single mask is a word of 0 or 1, and a word of zero. Any condition but zero sets it. */
+static inline void gf2_1223_set_mask(void *mask, uint64_t condition)
+{
+    const uint64_t words[2] = {gf2_1223_mask(condition) & 1};
+
+    memcpy(mask, words, sizeof words);
+}
+
+static inline uint64_t gf2_1223_is_set(const void *mask)
+{
+    return *(const uint64_t *)mask;
+}
+
+/* The status if it is an error, and else the next. */
+static inline uint64_t gf2_1223_first_error(uint64_t status, uint64_t next)
+{
+    return status | (~gf2_1223_mask(status) & next);
+}
+
+static inline uint64_t gf2_1223_unless_set(uint64_t status, const void *mask, uint64_t error)
+{
+    return gf2_1223_first_error(status, ~gf2_1223_mask(gf2_1223_is_set(mask)) & error);
+}
+
+/* The lowest bits of a big-endian number, as words that fill `size` bytes. */
+static inline void gf2_1223_read_scalar(void *r, size_t size, const uint8_t *in, size_t bits)
+{
+    const size_t length = (bits + 7) / 8;
+
+    memset(r, 0, size);
+    for (size_t i = 0; i < length; i++) {
+        const uint64_t kept = i < bits / 8 ? 0xff : (1U << bits % 8) - 1;
+
+        ((uint64_t *)r)[i / 8] |= (in[length - 1 - i] & kept) << (i % 8 * 8);
+    }
+}
+
 #if defined(__GNUC__) && defined(__ELF__)
 #pragma GCC visibility push(hidden)
 #endif
@@ -57,41 +285,11 @@ void gf2_1223_words_to_bytes(uint8_t *out, const uint64_t *a);
 /* r = a big-endian integer of at least GF2_1223_FE_BYTES bytes, modulo the size of the field. */
 void gf2_1223_words_from_integer(uint64_t *r, const uint8_t *in, size_t length);
 
-/* All ones if the words differ, else zero. */
-static inline uint64_t gf2_1223_differ(const uint64_t *a, const uint64_t *b, size_t words)
+/* Leaves bytes of 0xff, which no decoder accepts, unless the mask is set. It returns 0 then, and
+ * else all ones. */
+static inline size_t gf2_1223_spoil_unless(const void *is_valid, uint8_t *out, size_t length)
 {
-    uint64_t difference = 0;
-
-    for (size_t i = 0; i < words; i++) {
-        difference |= a[i] ^ b[i];
-    }
-    return gf2_1223_mask(difference);
-}
-
-/* r = a if the mask is all ones. */
-static inline void gf2_1223_replace_if(uint64_t mask, uint64_t *restrict r,
-    const uint64_t *restrict a,
-    size_t words)
-{
-    for (size_t i = 0; i < words; i++) {
-        r[i] ^= (r[i] ^ a[i]) & mask;
-    }
-}
-
-/* Leaves the invalid value, unless the first argument is true. */
-static inline void gf2_1223_clear_unless(uint64_t is_valid, uint64_t *r, size_t words)
-{
-    const uint64_t kept = gf2_1223_mask(is_valid);
-
-    for (size_t i = 0; i < words; i++) {
-        r[i] &= kept;
-    }
-}
-
-/* Likewise leaves bytes of 0xff, which no decoder accepts. It returns 0 then, and else all ones. */
-static inline size_t gf2_1223_spoil_unless(uint64_t is_valid, uint8_t *out, size_t length)
-{
-    const uint64_t kept = gf2_1223_mask(is_valid);
+    const uint64_t kept = gf2_1223_mask(gf2_1223_is_set(is_valid));
 
     for (size_t i = 0; i < length; i++) {
         out[i] |= (uint8_t)~kept;
@@ -99,74 +297,79 @@ static inline size_t gf2_1223_spoil_unless(uint64_t is_valid, uint8_t *out, size
     return (size_t)kept;
 }
 
-/* 1 if none of n pairs has an invalid point, else 0. */
-static inline uint64_t gf2_1223_are_valid(const gf2_1223_g1 *p, const gf2_1223_g2 *q, size_t n)
-{
-    uint64_t are_valid = 1;
-
-    for (size_t i = 0; i < n; i++) {
-        are_valid &= p[i].is_valid & q[i].is_valid;
-    }
-    return are_valid;
-}
-
-/* r = the entry for the digit's absolute value. It returns all ones if the digit is negative. */
-static inline uint64_t gf2_1223_look_up(uint64_t *r, const void *table, size_t words,
-    size_t entries,
-    int8_t digit)
-{
-    const uint64_t is_negative = gf2_1223_mask((uint64_t)digit >> 63);
-    const uint64_t index = ((uint64_t)digit ^ is_negative) - is_negative;
-
-    for (size_t i = 0; i < words; i++) {
-        r[i] = 0;
-    }
-    for (size_t i = 0; i < entries; i++) {
-        const uint64_t *const entry = (const uint64_t *)table + i * words;
-
-        gf2_1223_replace_if(~gf2_1223_mask(gf2_1223_opaque(i) ^ index), r, entry, words);
-    }
-    return is_negative;
-}
-
-/* The digit plus the carry, moved into the range from -radix/2 to radix/2. */
-static inline int8_t gf2_1223_signed_digit(uint32_t digit, uint32_t *carry, uint32_t radix)
-{
-    digit += *carry;
-    /* as in gf2_1223_mask */
-    *carry = gf2_1223_opaque_32(gf2_1223_opaque_32(radix / 2 - digit) >> 31);
-    return (int8_t)((int32_t)digit - (int32_t)(*carry * radix));
-}
-
-/* The status if it is an error, and else the next. */
-static inline uint64_t gf2_1223_first_error(uint64_t status, uint64_t next)
-{
-    return status | (~gf2_1223_mask(status) & next);
-}
-
 /* Elements one after another. Reading returns a status. */
-static inline uint64_t gf2_1223_read_elements(uint64_t *r, const uint8_t *in, size_t count)
+static inline uint64_t gf2_1223_read_elements(void *r, const uint8_t *in, size_t count)
 {
     uint64_t too_large = 0;
 
     for (size_t i = 0; i < count; i++) {
-        too_large |= gf2_1223_words_from_bytes(r + i * GF2_1223_FE_WORDS, in +
+        too_large |= gf2_1223_words_from_bytes((uint64_t *)r + i * GF2_1223_FE_WORDS, in +
             i * GF2_1223_FE_BYTES);
     }
     return too_large & GF2_1223_ERR_RANGE;
 }
 
-static inline void gf2_1223_write_elements(uint8_t *out, const uint64_t *a, size_t count)
+static inline void gf2_1223_write_elements(uint8_t *out, const void *a, size_t count)
 {
     for (size_t i = 0; i < count; i++) {
-        gf2_1223_words_to_bytes(out + i * GF2_1223_FE_BYTES, a + i * GF2_1223_FE_WORDS);
+        gf2_1223_words_to_bytes(out + i * GF2_1223_FE_BYTES, (const uint64_t *)a +
+            i * GF2_1223_FE_WORDS);
     }
 }
 
-/* A scalar as signed digits, lowest first. */
-void gf2_1223_recode(int8_t *digits, const uint8_t *scalar);
+/* The end of a decoder: r, and the first error. `status` is that of the bytes around x and y. */
+int gf2_1223_g1_accept(gf2_1223_g1 *r, const gf2_1223_x1_encoding_t *in,
+    const gf2_1223_x1_decoded_t *out, uint64_t status);
+
+void gf2_1223_affine_pairs(gf2_1223_x1_pair_t *r, const gf2_1223_g1 *p, const gf2_1223_g2 *q,
+    size_t n);
+
+/* f *= the Miller functions of n pairs. */
+void gf2_1223_multiply_miller(gf2_1223_gt *f, const gf2_1223_g1 *p, const gf2_1223_g2 *q, size_t n);
+
+#define GF2_1223_STEPS 610
+#define GF2_1223_FARTHEST_STEP 431 /* later ones are quicker to reach from the end */
+
+/* Moves the points from the Miller loop's start, step 0, to a step up to one past the last. Further
+ * steps then take the lines after that one, or backward those before it. */
+void gf2_1223_miller_seek(gf2_1223_x1_miller_points_t *points, long step, int is_backward);
+
+/* A pass runs a formula on one item in each lane. FIX puts its fixed operands into them. */
+enum {
+    GF2_1223_PASS_PAIRING,
+    GF2_1223_PASS_MILLER_PRODUCT,
+    GF2_1223_PASS_G1_MUL,
+    GF2_1223_PASS_G1_FROM_ELEMENTS,
+    GF2_1223_PASS_G1_FROM_XY,
+    GF2_1223_PASS_G1_FROM_SEC1,
+};
+
+typedef struct {
+    size_t lanes; /* 0 if single calls are faster here */
+    size_t depth; /* the passes of one call */
+    size_t fewest, least; /* the items for which a pass pays, and a whole batch */
+    size_t fixed_bytes, work_bytes;
+} gf2_1223_pass;
+
+gf2_1223_pass gf2_1223_describe_pass(int which);
+void gf2_1223_run_pass(int which, void *r, const void *a, const void *b, size_t n, size_t m,
+    void *work);
+
+/* The memory for a batch of n. If lanes do not pay, or none is to be had, it takes no item. */
+typedef struct {
+    gf2_1223_pass pass;
+    void *block;
+    size_t bytes;
+    unsigned char *fixed, *work, *operands, *results;
+} gf2_1223_lanes;
+
+gf2_1223_lanes gf2_1223_open_lanes(int which, size_t n, size_t operand_bytes, size_t result_bytes);
+size_t gf2_1223_lanes_take(const gf2_1223_lanes *lanes, size_t left); /* for the next call */
+void gf2_1223_close_lanes(gf2_1223_lanes *lanes);
 
 /* The public functions without their wiping. Each has its own frame, so that it can be wiped. */
+GF2_1223_NOINLINE void gf2_1223_bare_g1_generator(gf2_1223_g1 *r);
+GF2_1223_NOINLINE void gf2_1223_bare_g1_infinity(gf2_1223_g1 *r);
 GF2_1223_NOINLINE void gf2_1223_bare_g1_neg(gf2_1223_g1 *r, const gf2_1223_g1 *p);
 GF2_1223_NOINLINE void gf2_1223_bare_g1_add(gf2_1223_g1 *r, const gf2_1223_g1 *p,
     const gf2_1223_g1 *q);
@@ -174,16 +377,25 @@ GF2_1223_NOINLINE void gf2_1223_bare_g1_double(gf2_1223_g1 *r, const gf2_1223_g1
 GF2_1223_NOINLINE void gf2_1223_bare_g1_sum(gf2_1223_g1 *r, const gf2_1223_g1 *p, size_t n);
 GF2_1223_NOINLINE void gf2_1223_bare_g1_mul(gf2_1223_g1 *r, const gf2_1223_g1 *p,
     const uint8_t *scalar);
+GF2_1223_NOINLINE int gf2_1223_bare_g1_mul_many(gf2_1223_g1 *r, const gf2_1223_g1 *p,
+    const uint8_t *scalars,
+    size_t n);
+GF2_1223_NOINLINE int gf2_1223_bare_g1_is_infinity(const gf2_1223_g1 *p);
 GF2_1223_NOINLINE int gf2_1223_bare_g1_equal(const gf2_1223_g1 *p, const gf2_1223_g1 *q);
 GF2_1223_NOINLINE int gf2_1223_bare_g1_in_subgroup(const gf2_1223_g1 *p);
 GF2_1223_NOINLINE size_t gf2_1223_bare_g1_to_bytes(uint8_t *out, const gf2_1223_g1 *p);
 GF2_1223_NOINLINE size_t gf2_1223_bare_g1_to_bytes_compressed(uint8_t *out, const gf2_1223_g1 *p);
 GF2_1223_NOINLINE int gf2_1223_bare_g1_from_bytes(gf2_1223_g1 *r, const uint8_t *in, size_t length);
+GF2_1223_NOINLINE int gf2_1223_bare_g1_from_bytes_many(gf2_1223_g1 *r, const uint8_t *in,
+    size_t length, size_t n);
 GF2_1223_NOINLINE int gf2_1223_bare_g1_from_bytes_unchecked(gf2_1223_g1 *r, const uint8_t *in,
     size_t length);
 GF2_1223_NOINLINE void gf2_1223_bare_g1_from_uniform(gf2_1223_g1 *r, const uint8_t *in);
 GF2_1223_NOINLINE void gf2_1223_bare_g1_hash(gf2_1223_g1 *r, const uint8_t *message, size_t length,
     const uint8_t *tag, size_t tag_length);
+GF2_1223_NOINLINE int gf2_1223_bare_g1_hash_many(gf2_1223_g1 *r, const uint8_t *const *messages,
+    const size_t *lengths, size_t n, const uint8_t *tag, size_t tag_length);
+GF2_1223_NOINLINE void gf2_1223_bare_gt_one(gf2_1223_gt *r);
 GF2_1223_NOINLINE void gf2_1223_bare_gt_mul(gf2_1223_gt *r, const gf2_1223_gt *a,
     const gf2_1223_gt *b);
 GF2_1223_NOINLINE void gf2_1223_bare_gt_inv(gf2_1223_gt *r, const gf2_1223_gt *a);
@@ -220,128 +432,273 @@ GF2_1223_NOINLINE int gf2_1223_bare_pairing_product_mt(gf2_1223_pool *pool, gf2_
     const gf2_1223_g1 *p,
     const gf2_1223_g2 *q, size_t n);
 
-/* Parts of a decoder. `set` takes any word but zero for true. The others return a status: `lift`
- * fills in y, and `check_subgroup` keeps an earlier error. */
-void gf2_1223_g1_set(gf2_1223_g1 *r, const uint64_t *affine, uint64_t is_infinity,
-    uint64_t is_valid,
-    uint32_t is_unchecked);
-uint64_t gf2_1223_g1_check_curve(const uint64_t *affine);
-uint64_t gf2_1223_g1_lift(uint64_t *affine, uint64_t is_odd);
-int gf2_1223_g1_check_subgroup(gf2_1223_g1 *r, uint64_t status);
-
-/* f *= the Miller functions of n pairs, without lanes. */
-void gf2_1223_multiply_miller(gf2_1223_gt *f, const gf2_1223_g1 *p, const gf2_1223_g2 *q, size_t n);
-
-/* A state of the Miller loop is f and then its points: two coordinates from q, and two from p. */
-#define GF2_1223_STATE_WORDS (GF2_1223_GT_WORDS + 4 * GF2_1223_FE_WORDS)
-#define GF2_1223_STEPS 610
-#define GF2_1223_FARTHEST_STEP 500 /* later ones are quicker to reach from the end */
-
-/* Moves the points from the loop's start, step 0, to a step up to one past the last. Further steps
- * then take the lines after that one, or backward those before it. */
-void gf2_1223_miller_seek(uint64_t *points, long step, int is_backward);
-
-/* f = the state's, or 1 for a point at infinity. */
-void gf2_1223_take_f(gf2_1223_gt *f, const uint64_t *state, uint64_t is_infinity);
-
-/* Batches in the caller's memory: n pairings, and f *= n Miller functions. */
-size_t gf2_1223_workspace_bytes(size_t n);
-void gf2_1223_many_in(void *workspace, gf2_1223_gt *r, const gf2_1223_g1 *p, const gf2_1223_g2 *q,
-    size_t n);
-void gf2_1223_product_in(void *workspace, gf2_1223_gt *f, const gf2_1223_g1 *p,
-    const gf2_1223_g2 *q,
-    size_t n);
-
 /* The generated routines. Each has its contract above its definition. The result comes first; it
  * may be the same memory as an input of the same size, and otherwise overlaps none. `work` is
- * scratch memory that overlaps nothing. Comments count in elements: f[2] is the third of f. A
- * truth value, such as c in "c ? a : b", is an element,
- * which is true if its constant coefficient is not zero. */
+ * scratch memory that overlaps nothing. A mask, such as c in "c ? a : b", is the lowest bit of
+ * each lane. */
 
 /* gf2_1223_x1_field.c */
 void gf2_1223_x1_add(mem128 *r, const mem128 *a, const mem128 *b);
-void gf2_1223_x1_copy(mem128 *r, const mem128 *a);
-void gf2_1223_x1_mul(mem128 *r, const mem128 *a, const mem128 *b);
+void gf2_1223_x1_copy_20_words(mem128 *r, const mem128 *a);
 void gf2_1223_x1_sqr(mem128 *r, const mem128 *a);
+void gf2_1223_x1_reduce(mem128 *r, const mem128 *a);
+void gf2_1223_x1_mul(mem128 *r, const mem128 *a, const mem128 *b);
 void gf2_1223_x1_root(mem128 *r, const mem128 *a);
-void gf2_1223_x1_add_combination(mem128 *r, const mem128 *c, const mem128 *table);
-void gf2_1223_x1_frobenius_611(mem128 *r, const mem128 *a);
-void gf2_1223_x1_inv(mem128 *r, const mem128 *a);
 void gf2_1223_x1_mul_wide(mem128 *r, const mem128 *a, const mem128 *b);
 void gf2_1223_x1_add_wide(mem128 *r, const mem128 *a, const mem128 *b);
 void gf2_1223_x1_mul_accumulate(mem128 *r, const mem128 *a, const mem128 *b);
 void gf2_1223_x1_trace(mem128 *r, const mem128 *a);
 void gf2_1223_x1_is_zero(mem128 *r, const mem128 *a);
-void gf2_1223_x1_select(mem128 *r, const mem128 *c, const mem128 *a, const mem128 *b);
-void gf2_1223_x1_reduce(mem128 *r, const mem128 *a);
-void gf2_1223_x1_solve_quadratic(mem128 *r, const mem128 *a);
+void gf2_1223_x1_select_20_words(mem128 *r, const mem128 *c, const mem128 *a, const mem128 *b);
+void gf2_1223_x1_one(mem128 *r);
+void gf2_1223_x1_add_combination(mem128 *r, const mem128 *c, const mem128 *table);
+void gf2_1223_x1_frobenius_611(mem128 *r, const mem128 *a);
+void gf2_1223_x1_inv(mem128 *r, const mem128 *a);
+void gf2_1223_x1_is_odd(mem128 *r, const mem128 *a);
+void gf2_1223_x1_keep_20_words(mem128 *r, const mem128 *c, const mem128 *a);
+void gf2_1223_x1_solve_quadratic(gf2_1223_x1_solution_t *r, const mem128 *a);
+void gf2_1223_x1_fe_solve_quadratic(gf2_1223_x1_solution_t *r, const mem128 *a);
+void gf2_1223_x1_mask_not(mem128 *r, const mem128 *a);
+void gf2_1223_x1_mask_and(mem128 *r, const mem128 *a, const mem128 *b);
+void gf2_1223_x1_copy_2_words(mem128 *r, const mem128 *a);
 void gf2_1223_x1_add_add(mem128 *r, const mem128 *a, const mem128 *b, const mem128 *c);
 void gf2_1223_x1_reduce_add(mem128 *r, const mem128 *a, const mem128 *b);
+void gf2_1223_x1_copy_40_words(mem128 *r, const mem128 *a);
+void gf2_1223_x1_copy_80_words(mem128 *r, const mem128 *a);
+void gf2_1223_x1_select_80_words(mem128 *r, const mem128 *c, const mem128 *a, const mem128 *b);
+void gf2_1223_x1_keep_80_words(mem128 *r, const mem128 *c, const mem128 *a);
+void gf2_1223_x1_copy_4_words(mem128 *r, const mem128 *a);
+void gf2_1223_x1_keep_40_words(mem128 *r, const mem128 *c, const mem128 *a);
+void gf2_1223_x1_copy_120_words(mem128 *r, const mem128 *a);
+void gf2_1223_x1_copy_160_words(mem128 *r, const mem128 *a);
+void gf2_1223_x1_gt_recode(mem128 *r, const mem128 *a);
+void gf2_1223_x1_bits_1220_to_1225_of_1225(mem128 *r, const mem128 *a);
+void gf2_1223_x1_signed_lookup_5_bits_in_17_of_80_words(mem128 *r, const mem128 *table,
+    const mem128 *digit);
+void gf2_1223_x1_bits_4_to_5_of_5(mem128 *r, const mem128 *a);
+void gf2_1223_x1_bits_minus_5_to_1220_of_1225(mem128 *r, const mem128 *a);
+void gf2_1223_x1_keep_60_words(mem128 *r, const mem128 *c, const mem128 *a);
+void gf2_1223_x1_keep_2_words(mem128 *r, const mem128 *c, const mem128 *a);
+void gf2_1223_x1_mask_or(mem128 *r, const mem128 *a, const mem128 *b);
+void gf2_1223_x1_g1_recode(mem128 *r, const mem128 *a);
+void gf2_1223_x1_copy_60_words(mem128 *r, const mem128 *a);
+void gf2_1223_x1_signed_lookup_5_bits_in_17_of_60_words(mem128 *r, const mem128 *table,
+    const mem128 *digit);
+void gf2_1223_x1_select_60_words(mem128 *r, const mem128 *c, const mem128 *a, const mem128 *b);
+void gf2_1223_x1_bits_2_to_3_of_3(mem128 *r, const mem128 *a);
+void gf2_1223_x1_signed_lookup_1_bits_in_2_of_60_words(mem128 *r, const mem128 *table,
+    const mem128 *digit);
+void gf2_1223_x1_bits_0_to_1_of_1(mem128 *r, const mem128 *a);
+void gf2_1223_x1_bits_minus_1_to_2_of_3(mem128 *r, const mem128 *a);
+void gf2_1223_x1_mask_xor(mem128 *r, const mem128 *a, const mem128 *b);
 
 /* gf2_1223_x1_pairing.c */
-void gf2_1223_x1_fq4_mul_line(mem128 *r, const mem128 *f, const mem128 *g);
-void gf2_1223_x1_miller_step(mem128 *r, const mem128 *state);
-void gf2_1223_x1_miller_start(mem128 *r, const mem128 *p, const mem128 *q);
-void gf2_1223_x1_miller_loop(mem128 *r, const mem128 *p, const mem128 *q, const mem128 *skip);
-void gf2_1223_x1_fq4_unitary(mem128 *r, const mem128 *f);
-void gf2_1223_x1_fq4_pow_q_plus_1(mem128 *r, const mem128 *u);
-void gf2_1223_x1_fq4_mul(mem128 *r, const mem128 *f, const mem128 *g);
-void gf2_1223_x1_final_exponentiation(mem128 *r, const mem128 *f);
-void gf2_1223_x1_pairing(mem128 *r, const mem128 *p, const mem128 *q, const mem128 *skip);
-void gf2_1223_x1_miller_skip(mem128 *r, const mem128 *points);
-void gf2_1223_x1_miller_from_end(mem128 *r, const mem128 *points);
-void gf2_1223_x1_miller_roots(mem128 *r, const mem128 *p);
-void gf2_1223_x1_miller_stored_steps(mem128 *r, const mem128 *state, const mem128 *roots);
+void gf2_1223_x1_affine_pairs(gf2_1223_x1_pair_t *r, const gf2_1223_x1_public_point_t *p,
+    const gf2_1223_x1_public_point_t *q, size_t n);
+void gf2_1223_x1_fq4_mul_line(gf2_1223_x1_element_t *r, const gf2_1223_x1_element_t *f,
+    const gf2_1223_x1_element_t *g);
+void gf2_1223_x1_miller_step(gf2_1223_x1_miller_state_t *r,
+    const gf2_1223_x1_miller_state_t *state);
+void gf2_1223_x1_miller_start(gf2_1223_x1_miller_state_t *r, const gf2_1223_x1_affine_t *p,
+    const gf2_1223_x1_affine_t *q);
+void gf2_1223_x1_miller_loop(gf2_1223_x1_element_t *r, const gf2_1223_x1_affine_t *p,
+    const gf2_1223_x1_affine_t *q);
+void gf2_1223_x1_fq4_unitary(gf2_1223_x1_element_t *r, const gf2_1223_x1_element_t *f);
+void gf2_1223_x1_fq4_pow_q_plus_1(gf2_1223_x1_element_t *r, const gf2_1223_x1_element_t *u);
+void gf2_1223_x1_fq4_mul(gf2_1223_x1_element_t *r, const gf2_1223_x1_element_t *f,
+    const gf2_1223_x1_element_t *g);
+void gf2_1223_x1_final_exponentiation(gf2_1223_x1_element_t *r, const gf2_1223_x1_element_t *f);
+void gf2_1223_x1_finish_pairing(gf2_1223_x1_element_t *r, const gf2_1223_x1_element_t *f,
+    const gf2_1223_x1_pair_t *pair);
+void gf2_1223_x1_pairing(gf2_1223_x1_element_t *r, const gf2_1223_x1_pair_t *operands);
+void gf2_1223_x1_miller_function(gf2_1223_x1_element_t *r, const gf2_1223_x1_pair_t *pair);
+void gf2_1223_x1_miller_product(gf2_1223_x1_element_t *r, const gf2_1223_x1_pair_by_2_t *couples,
+    const gf2_1223_x1_pair_t *rest, size_t n, size_t m);
+void gf2_1223_x1_pairing_is_one(mem128 *r, const gf2_1223_x1_element_t *f);
+void gf2_1223_x1_prepare_point(gf2_1223_x1_prepared_t *r, const gf2_1223_x1_public_point_t *q);
+void gf2_1223_x1_miller_stored_steps(gf2_1223_x1_stored_state_t *r,
+    const gf2_1223_x1_stored_state_t *state, const gf2_1223_x1_affine_t *roots);
+void gf2_1223_x1_pairing_prepared(gf2_1223_x1_element_t *r, const gf2_1223_x1_public_point_t *p,
+    const gf2_1223_x1_prepared_t *q);
+void gf2_1223_x1_miller_two_steps(gf2_1223_x1_miller_state_t *r,
+    const gf2_1223_x1_miller_state_t *state);
+void gf2_1223_x1_miller_skip(gf2_1223_x1_miller_points_t *r,
+    const gf2_1223_x1_miller_points_t *points);
+void gf2_1223_x1_miller_from_end(gf2_1223_x1_miller_points_t *r,
+    const gf2_1223_x1_miller_points_t *points);
 
 /* gf2_1223_x1_groups.c */
-void gf2_1223_x1_is_on_curve(mem128 *r, const mem128 *p);
-void gf2_1223_x1_is_odd(mem128 *r, const mem128 *y);
-void gf2_1223_x1_lift_x(mem128 *r, const mem128 *x, const mem128 *odd);
+void gf2_1223_x1_gt_one(gf2_1223_x1_element_t *r);
+void gf2_1223_x1_gt_mul(gf2_1223_x1_element_t *r, const gf2_1223_x1_element_t *a,
+    const gf2_1223_x1_element_t *b);
+void gf2_1223_x1_fq4_conjugate(gf2_1223_x1_element_t *r, const gf2_1223_x1_element_t *f);
+void gf2_1223_x1_gt_inv(gf2_1223_x1_element_t *r, const gf2_1223_x1_element_t *a);
+void gf2_1223_x1_gt_digits(gf2_1223_x1_scalar_1225_t *r, const mem128 *scalar);
+void gf2_1223_x1_fq4_sqr(gf2_1223_x1_element_t *r, const gf2_1223_x1_element_t *f);
+void gf2_1223_x1_gt_pow(gf2_1223_x1_element_t *r, const gf2_1223_x1_element_t *a,
+    const mem128 *scalar);
+void gf2_1223_x1_gt_is_one(mem128 *r, const gf2_1223_x1_element_t *a);
+void gf2_1223_x1_gt_equal(mem128 *r, const gf2_1223_x1_element_t *a,
+    const gf2_1223_x1_element_t *b);
+void gf2_1223_x1_gt_is_valid(mem128 *r, const gf2_1223_x1_element_t *a);
+void gf2_1223_x1_gt_in_subgroup(mem128 *r, const gf2_1223_x1_element_t *a);
+void gf2_1223_x1_g1_generator(gf2_1223_x1_public_point_t *r);
+void gf2_1223_x1_g1_infinity(gf2_1223_x1_public_point_t *r);
+void gf2_1223_x1_point_neg(gf2_1223_x1_point_t *r, const gf2_1223_x1_point_t *p);
+void gf2_1223_x1_g1_neg(gf2_1223_x1_public_point_t *r, const gf2_1223_x1_public_point_t *p);
+void gf2_1223_x1_point_add(gf2_1223_x1_point_t *r, const gf2_1223_x1_point_t *p,
+    const gf2_1223_x1_point_t *q);
+void gf2_1223_x1_g1_add(gf2_1223_x1_public_point_t *r, const gf2_1223_x1_public_point_t *p,
+    const gf2_1223_x1_public_point_t *q);
+void gf2_1223_x1_point_scale(gf2_1223_x1_point_t *r, const gf2_1223_x1_point_t *p);
+void gf2_1223_x1_g1_double(gf2_1223_x1_public_point_t *r, const gf2_1223_x1_public_point_t *p);
+void gf2_1223_x1_g1_is_infinity(mem128 *r, const gf2_1223_x1_public_point_t *p);
+void gf2_1223_x1_g1_equal(mem128 *r, const gf2_1223_x1_public_point_t *p,
+    const gf2_1223_x1_public_point_t *q);
+void gf2_1223_x1_point_has_zero_trace(mem128 *r, const gf2_1223_x1_point_t *p);
+void gf2_1223_x1_g1_in_subgroup(mem128 *r, const gf2_1223_x1_public_point_t *p);
+void gf2_1223_x1_g1_digits(gf2_1223_x1_scalar_1225_t *r, const mem128 *scalar);
+void gf2_1223_x1_g1_mul(gf2_1223_x1_public_point_t *r, const gf2_1223_x1_mul_operands_t *operands);
 void gf2_1223_x1_other_side(mem128 *r, const mem128 *t);
-void gf2_1223_x1_map_to_curve(mem128 *r, const mem128 *t);
-void gf2_1223_x1_point_add(mem128 *r, const mem128 *p, const mem128 *q);
-void gf2_1223_x1_point_neg(mem128 *r, const mem128 *p);
-void gf2_1223_x1_point_scale(mem128 *r, const mem128 *p);
-void gf2_1223_x1_point_to_affine(mem128 *r, const mem128 *p);
-void gf2_1223_x1_fq4_sqr(mem128 *r, const mem128 *f);
-void gf2_1223_x1_fq4_conjugate(mem128 *r, const mem128 *f);
-void gf2_1223_x1_point_has_zero_trace(mem128 *r, const mem128 *p);
+void gf2_1223_x1_map_to_curve(gf2_1223_x1_point_t *r, const mem128 *t);
+void gf2_1223_x1_g1_from_elements(gf2_1223_x1_public_point_t *r,
+    const gf2_1223_x1_element_t *operands);
+void gf2_1223_x1_g1_to_sec1(gf2_1223_x1_encoding_t *r, const gf2_1223_x1_public_point_t *p);
+void gf2_1223_x1_is_on_curve(mem128 *r, const gf2_1223_x1_affine_t *p);
+void gf2_1223_x1_g1_from_xy(gf2_1223_x1_decoded_t *r, const gf2_1223_x1_encoding_t *operands);
+void gf2_1223_x1_g1_from_xy_unchecked(gf2_1223_x1_decoded_t *r,
+    const gf2_1223_x1_encoding_t *operands);
+void gf2_1223_x1_g1_from_sec1(gf2_1223_x1_decoded_t *r, const gf2_1223_x1_encoding_t *operands);
+void gf2_1223_x1_g1_from_sec1_unchecked(gf2_1223_x1_decoded_t *r,
+    const gf2_1223_x1_encoding_t *operands);
 
 /* gf2_1223_x4_field.c */
 void gf2_1223_x4_add(mem256 *r, const mem256 *a, const mem256 *b);
-void gf2_1223_x4_copy(mem256 *r, const mem256 *a);
+void gf2_1223_x4_copy_80_words(mem256 *r, const mem256 *a);
+void gf2_1223_x4_sqr(mem256 *r, const mem256 *a);
+void gf2_1223_x4_reduce(mem256 *r, const mem256 *a);
 void gf2_1223_x4_mul_length_640(mem256 *r, const mem256 *a, const mem256 *b);
 void gf2_1223_x4_mul_wide(mem256 *r, const mem256 *a, const mem256 *b, mem256 *work);
-void gf2_1223_x4_reduce(mem256 *r, const mem256 *a);
 void gf2_1223_x4_mul(mem256 *r, const mem256 *a, const mem256 *b, mem256 *work);
-void gf2_1223_x4_sqr(mem256 *r, const mem256 *a);
 void gf2_1223_x4_root(mem256 *r, const mem256 *a);
+void gf2_1223_x4_add_wide(mem256 *r, const mem256 *a, const mem256 *b);
+void gf2_1223_x4_mul_accumulate(mem256 *r, const mem256 *a, const mem256 *b, mem256 *work);
+void gf2_1223_x4_select_80_words(mem256 *r, const mem256 *c, const mem256 *a, const mem256 *b);
+void gf2_1223_x4_one(mem256 *r);
 void gf2_1223_x4_inv(mem256 *r, const mem256 *a, mem256 *work);
 void gf2_1223_x4_pack(mem256 *r, const mem128 *a);
 void gf2_1223_x4_unpack(mem128 *r, const mem256 *a);
+void gf2_1223_x4_broadcast_element(mem256 *r, const mem128 *a, mem256 *work);
+void gf2_1223_x4_pack_1_bits(mem256 *r, const mem256 *a);
 void gf2_1223_x4_add_add(mem256 *r, const mem256 *a, const mem256 *b, const mem256 *c);
 void gf2_1223_x4_reduce_add(mem256 *r, const mem256 *a, const mem256 *b);
-void gf2_1223_x4_select(mem256 *r, const mem256 *c, const mem256 *a, const mem256 *b);
+void gf2_1223_x4_copy_160_words(mem256 *r, const mem256 *a);
+void gf2_1223_x4_copy_320_words(mem256 *r, const mem256 *a);
+void gf2_1223_x4_mask_not(mem256 *r, const mem256 *a);
+void gf2_1223_x4_select_320_words(mem256 *r, const mem256 *c, const mem256 *a, const mem256 *b);
+void gf2_1223_x4_keep_320_words(mem256 *r, const mem256 *c, const mem256 *a);
+void gf2_1223_x4_copy_8_words(mem256 *r, const mem256 *a);
+void gf2_1223_x4_pack_1225_bits(mem256 *r, const mem256 *a);
+void gf2_1223_x4_is_zero(mem256 *r, const mem256 *a);
+void gf2_1223_x4_mask_and(mem256 *r, const mem256 *a, const mem256 *b);
+void gf2_1223_x4_copy_240_words(mem256 *r, const mem256 *a);
+void gf2_1223_x4_bits_1220_to_1225_of_1225(mem256 *r, const mem256 *a);
+void gf2_1223_x4_signed_lookup_5_bits_in_17_of_240_words(mem256 *r, const mem256 *table,
+    const mem256 *digit);
+void gf2_1223_x4_bits_4_to_5_of_5(mem256 *r, const mem256 *a);
+void gf2_1223_x4_select_240_words(mem256 *r, const mem256 *c, const mem256 *a, const mem256 *b);
+void gf2_1223_x4_bits_minus_5_to_1220_of_1225(mem256 *r, const mem256 *a);
+void gf2_1223_x4_keep_240_words(mem256 *r, const mem256 *c, const mem256 *a);
+void gf2_1223_x4_keep_4_words(mem256 *r, const mem256 *c, const mem256 *a);
+void gf2_1223_x4_unpack_1_bits(mem256 *r, const mem256 *a);
+void gf2_1223_x4_trace(mem256 *r, const mem256 *a);
+void gf2_1223_x4_is_odd(mem256 *r, const mem256 *a);
+void gf2_1223_x4_keep_80_words(mem256 *r, const mem256 *c, const mem256 *a);
+void gf2_1223_x4_bits_2_to_3_of_3(mem256 *r, const mem256 *a);
+void gf2_1223_x4_signed_lookup_1_bits_in_2_of_240_words(mem256 *r, const mem256 *table,
+    const mem256 *digit);
+void gf2_1223_x4_bits_0_to_1_of_1(mem256 *r, const mem256 *a);
+void gf2_1223_x4_copy_4_words(mem256 *r, const mem256 *a);
+void gf2_1223_x4_bits_minus_1_to_2_of_3(mem256 *r, const mem256 *a);
+void gf2_1223_x4_mask_or(mem256 *r, const mem256 *a, const mem256 *b);
+void gf2_1223_x4_mask_xor(mem256 *r, const mem256 *a, const mem256 *b);
 
 /* gf2_1223_x4_pairing.c */
-void gf2_1223_x4_fq4_mul_line(mem256 *r, const mem256 *f, const mem256 *g, mem256 *work);
-void gf2_1223_x4_miller_step(mem256 *r, const mem256 *state, mem256 *work);
-void gf2_1223_x4_miller_start(mem256 *r, const mem256 *p, const mem256 *q, mem256 *work);
-void gf2_1223_x4_miller_loop(mem256 *r, const mem256 *p, const mem256 *q, const mem256 *skip,
+void gf2_1223_x4_pack_pair(gf2_1223_x4_pair_t *r, const gf2_1223_x1_pair_t *a, mem256 *work);
+void gf2_1223_x4_fq4_mul_line(gf2_1223_x4_element_t *r, const gf2_1223_x4_element_t *f,
+    const gf2_1223_x4_element_t *g, mem256 *work);
+void gf2_1223_x4_miller_step(gf2_1223_x4_miller_state_t *r, const gf2_1223_x4_miller_state_t *state,
     mem256 *work);
-void gf2_1223_x4_fq4_unitary(mem256 *r, const mem256 *f, mem256 *work);
-void gf2_1223_x4_fq4_pow_q_plus_1(mem256 *r, const mem256 *u, mem256 *work);
-void gf2_1223_x4_fq4_mul(mem256 *r, const mem256 *f, const mem256 *g, mem256 *work);
-void gf2_1223_x4_final_exponentiation(mem256 *r, const mem256 *f, mem256 *work);
-void gf2_1223_x4_pairing(mem256 *r, const mem256 *p, const mem256 *q, const mem256 *skip,
+void gf2_1223_x4_miller_start(gf2_1223_x4_miller_state_t *r, const gf2_1223_x4_affine_t *p,
+    const gf2_1223_x4_affine_t *q, mem256 *work);
+void gf2_1223_x4_miller_loop(gf2_1223_x4_element_t *r, const gf2_1223_x4_affine_t *p,
+    const gf2_1223_x4_affine_t *q, mem256 *work);
+void gf2_1223_x4_fq4_unitary(gf2_1223_x4_element_t *r, const gf2_1223_x4_element_t *f,
+    mem256 *work);
+void gf2_1223_x4_fq4_pow_q_plus_1(gf2_1223_x4_element_t *r, const gf2_1223_x4_element_t *u,
+    mem256 *work);
+void gf2_1223_x4_fq4_mul(gf2_1223_x4_element_t *r, const gf2_1223_x4_element_t *f,
+    const gf2_1223_x4_element_t *g, mem256 *work);
+void gf2_1223_x4_final_exponentiation(gf2_1223_x4_element_t *r, const gf2_1223_x4_element_t *f,
+    mem256 *work);
+void gf2_1223_x4_finish_pairing(gf2_1223_x4_element_t *r, const gf2_1223_x4_element_t *f,
+    const gf2_1223_x4_pair_t *pair, mem256 *work);
+void gf2_1223_x4_pairing(gf2_1223_x4_element_t *r, const gf2_1223_x4_pair_t *operands,
+    mem256 *work);
+void gf2_1223_x4_unpack_element_by_4(gf2_1223_x1_element_by_4_t *r, const gf2_1223_x4_element_t *a,
+    mem256 *work);
+void gf2_1223_x4_pairing_pass(gf2_1223_x1_element_by_4_t *r, const gf2_1223_x1_pair_t *operands,
+    mem256 *work);
+void gf2_1223_x4_pack_pair_by_2(gf2_1223_x4_pair_t *r, const gf2_1223_x1_pair_by_2_t *a,
+    mem256 *work);
+void gf2_1223_x4_miller_function(gf2_1223_x4_element_t *r, const gf2_1223_x4_pair_t *pair,
+    mem256 *work);
+void gf2_1223_x4_miller_product(gf2_1223_x4_element_t *r, const gf2_1223_x4_pair_by_2_t *couples,
+    const gf2_1223_x4_pair_t *rest, size_t n, size_t m, mem256 *work);
+void gf2_1223_x4_miller_product_pass(gf2_1223_x1_element_by_4_t *r,
+    const gf2_1223_x1_pair_by_2_t *couples, const gf2_1223_x1_pair_t *rest, size_t n, size_t m,
+    mem256 *work);
+
+/* gf2_1223_x4_groups.c */
+void gf2_1223_x4_pack_mul_operands(gf2_1223_x4_mul_operands_t *r,
+    const gf2_1223_x1_mul_operands_t *a, mem256 *work);
+void gf2_1223_x4_point_scale(gf2_1223_x4_point_t *r, const gf2_1223_x4_point_t *p, mem256 *work);
+void gf2_1223_x4_point_add(gf2_1223_x4_point_t *r, const gf2_1223_x4_point_t *p,
+    const gf2_1223_x4_point_t *q, mem256 *work);
+void gf2_1223_x4_point_neg(gf2_1223_x4_point_t *r, const gf2_1223_x4_point_t *p);
+void gf2_1223_x4_g1_mul(gf2_1223_x4_public_point_t *r, const gf2_1223_x4_mul_operands_t *operands,
+    mem256 *work);
+void gf2_1223_x4_unpack_public_point(gf2_1223_x1_public_point_t *r,
+    const gf2_1223_x4_public_point_t *a, mem256 *work);
+void gf2_1223_x4_g1_mul_pass(gf2_1223_x1_public_point_t *r,
+    const gf2_1223_x1_mul_operands_t *operands, mem256 *work);
+void gf2_1223_x4_pack_element_by_2(gf2_1223_x4_element_t *r, const gf2_1223_x1_element_by_2_t *a,
+    mem256 *work);
+void gf2_1223_x4_other_side(mem256 *r, const mem256 *t, mem256 *work);
+void gf2_1223_x4_solve_quadratic(gf2_1223_x4_solution_t *r, const mem256 *a, mem256 *work);
+void gf2_1223_x4_map_to_curve(gf2_1223_x4_point_t *r, const mem256 *t, mem256 *work);
+void gf2_1223_x4_g1_from_elements(gf2_1223_x4_public_point_t *r,
+    const gf2_1223_x4_element_t *operands, mem256 *work);
+void gf2_1223_x4_g1_from_elements_pass(gf2_1223_x1_public_point_t *r,
+    const gf2_1223_x1_element_by_2_t *operands, mem256 *work);
+void gf2_1223_x4_pack_encoding(gf2_1223_x4_encoding_t *r, const gf2_1223_x1_encoding_t *a,
+    mem256 *work);
+void gf2_1223_x4_is_on_curve(mem256 *r, const gf2_1223_x4_affine_t *p, mem256 *work);
+void gf2_1223_x4_point_has_zero_trace(mem256 *r, const gf2_1223_x4_point_t *p, mem256 *work);
+void gf2_1223_x4_g1_in_subgroup(mem256 *r, const gf2_1223_x4_public_point_t *p, mem256 *work);
+void gf2_1223_x4_g1_from_xy(gf2_1223_x4_decoded_t *r, const gf2_1223_x4_encoding_t *operands,
+    mem256 *work);
+void gf2_1223_x4_unpack_decoded(gf2_1223_x1_decoded_t *r, const gf2_1223_x4_decoded_t *a,
+    mem256 *work);
+void gf2_1223_x4_g1_from_xy_pass(gf2_1223_x1_decoded_t *r, const gf2_1223_x1_encoding_t *operands,
+    mem256 *work);
+void gf2_1223_x4_g1_from_sec1(gf2_1223_x4_decoded_t *r, const gf2_1223_x4_encoding_t *operands,
+    mem256 *work);
+void gf2_1223_x4_g1_from_sec1_pass(gf2_1223_x1_decoded_t *r, const gf2_1223_x1_encoding_t *operands,
     mem256 *work);
 
 /* Routines are not inlined, so that their frames do not add up beyond GF2_1223_STACK_BYTES. */
 #define GF2_1223_ROUTINE __attribute__((noinline, target("avx2,pclmul,bmi2")))
-
-/* A pass over the lanes computes this many instances, whose element takes this many registers. */
-#define GF2_1223_PASS 4
-#define GF2_1223_REGISTERS 20
 
 #if defined(__GNUC__) && defined(__ELF__)
 #pragma GCC visibility pop

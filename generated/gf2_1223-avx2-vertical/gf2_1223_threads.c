@@ -37,58 +37,33 @@ static void gf2_1223_wiping_task(void *context, size_t task, unsigned seat)
 
     GF2_1223_BELOW_GAP(job->work(job->context, task, seat));
     if (seat > 0) {
-        gf2_1223_wipe_below(GF2_1223_DEPTH(24832, 39680));
+        gf2_1223_wipe_below(GF2_1223_DEPTH(34176, 47040));
     }
 }
 
-static void gf2_1223_run(gf2_1223_pool *pool, gf2_1223_task *work, void *context, size_t tasks)
+static void gf2_1223_run_tasks(gf2_1223_pool *pool, gf2_1223_task *work, void *context,
+    size_t tasks)
 {
     gf2_1223_secret_job job = {work, context};
 
     gf2_1223_pool_run(pool, gf2_1223_wiping_task, &job, tasks);
 }
 
-/* One call's arguments, and the memory of each thread that joins it. */
+/* One call's arguments. */
 typedef struct {
     gf2_1223_gt *r;
     const gf2_1223_g1 *p;
     const gf2_1223_g2 *q;
     size_t n, run;
-    unsigned threads;
-    gf2_1223_gt *products;
-    size_t workspace_bytes;
-    gf2_1223_counter *tickets; /* for one pairing: those given out in each range */
 } gf2_1223_call;
 
-/* Allocates all at once, so that a call without memory can leave all to its own thread. */
-static int gf2_1223_begin(gf2_1223_call *call, unsigned threads, size_t run)
+/* Returns how many runs it takes. */
+static size_t gf2_1223_deal_out(gf2_1223_call *call, unsigned threads, size_t longest)
 {
     const size_t share = call->n / threads + (call->n % threads != 0);
 
-    call->run = share < run ? share : run;
-    call->threads = threads;
-    call->workspace_bytes = gf2_1223_workspace_bytes(call->run);
-    call->products = malloc(threads * (sizeof(gf2_1223_gt) + call->workspace_bytes));
-    if (call->products == NULL) {
-        return GF2_1223_ERR_MEMORY;
-    }
-    for (unsigned i = 0; i < threads; i++) {
-        gf2_1223_gt_one(call->products + i);
-    }
-    return 0;
-}
-
-static void gf2_1223_end(gf2_1223_call *call)
-{
-    gf2_1223_wipe(call->products, call->threads * (sizeof(gf2_1223_gt) + call->workspace_bytes));
-    free(call->products);
-}
-
-static void *gf2_1223_workspace(const gf2_1223_call *call, unsigned seat)
-{
-    unsigned char *const first = (unsigned char *)(call->products + call->threads);
-
-    return call->workspace_bytes == 0 ? NULL : first + seat * call->workspace_bytes;
+    call->run = share < longest ? share : longest;
+    return (call->n - 1) / call->run + 1;
 }
 
 static size_t gf2_1223_run_length(const gf2_1223_call *call, size_t first)
@@ -96,22 +71,54 @@ static size_t gf2_1223_run_length(const gf2_1223_call *call, size_t first)
     return call->n - first < call->run ? call->n - first : call->run;
 }
 
-static void gf2_1223_finish_product(gf2_1223_call *call)
+/* A 1 for each thread. Without them, a call leaves all to its own thread. */
+static gf2_1223_gt *gf2_1223_begin_products(unsigned threads)
 {
-    const uint64_t are_valid = gf2_1223_are_valid(call->p, call->q, call->n);
+    gf2_1223_gt *const products = threads == 1 ? NULL : malloc(threads * sizeof *products);
 
-    for (unsigned i = 1; i < call->threads; i++) {
-        gf2_1223_bare_gt_mul(call->products, call->products, call->products + i);
+    for (unsigned i = 0; products != NULL && i < threads; i++) {
+        gf2_1223_bare_gt_one(products + i);
     }
-    gf2_1223_x1_final_exponentiation((mem128 *)call->r->words,
-        (const mem128 *)call->products->words);
-    gf2_1223_clear_unless(are_valid, call->r->words, GF2_1223_GT_WORDS);
-    gf2_1223_end(call);
+    return products;
+}
+
+static void gf2_1223_end_products(gf2_1223_gt *f, gf2_1223_gt *products, unsigned threads)
+{
+    *f = *products;
+    for (unsigned i = 1; i < threads; i++) {
+        gf2_1223_bare_gt_mul(f, f, products + i);
+    }
+    gf2_1223_wipe(products, threads * sizeof *products);
+    free(products);
 }
 
 /* Two tasks share each range of the Miller loop. They start from its two ends, and take this many
  * steps at a time until they meet, so that a slow core takes fewer. */
 #define GF2_1223_STEPS_AT_ONCE 10
+
+typedef struct {
+    gf2_1223_x1_pair_t pair;
+    unsigned threads;
+    gf2_1223_gt *products;
+    gf2_1223_counter *tickets; /* those given out in each range */
+} gf2_1223_split_loop;
+
+/* A step treats p and q alike but for the direction of the Frobenius map. So with the two
+ * exchanged, the same routines run the loop backward. */
+void gf2_1223_miller_seek(gf2_1223_x1_miller_points_t *points, long step, int is_backward)
+{
+    const int from_end = step > GF2_1223_FARTHEST_STEP;
+
+    if (from_end) {
+        gf2_1223_x1_miller_from_end(points, points);
+    }
+    for (long left = from_end ? GF2_1223_STEPS + 1 - step : step; left > 0; left--) {
+        gf2_1223_x1_miller_skip(points, points);
+    }
+    if (from_end != is_backward) {
+        *points = (gf2_1223_x1_miller_points_t){.q = points->p, .p = points->q};
+    }
+}
 
 static long gf2_1223_range_start(size_t task, unsigned threads)
 {
@@ -120,49 +127,52 @@ static long gf2_1223_range_start(size_t task, unsigned threads)
 
 static void gf2_1223_range_task(void *context, size_t task, unsigned seat)
 {
-    const gf2_1223_call *const call = context;
+    const gf2_1223_split_loop *const call = context;
     const size_t leader = task / 2 * 2;
     const long partners = leader + 1 < call->threads ? 2 : 1;
     const long first = gf2_1223_range_start(leader, call->threads);
     const long end = gf2_1223_range_start(leader + 2, call->threads);
     const int is_backward = task != leader || partners == 1;
-    uint64_t state[GF2_1223_STATE_WORDS];
+    gf2_1223_x1_miller_state_t state;
 
     (void)seat;
-    gf2_1223_x1_miller_start((mem128 *)state, (const mem128 *)call->p->words,
-        (const mem128 *)call->q->words);
+    gf2_1223_x1_miller_start(&state, &call->pair.p, &call->pair.q);
     if (task > 0) {
-        memcpy(state, call->products[task].words, sizeof(gf2_1223_gt)); /* f = 1 */
+        memcpy(state.f, call->products + task, sizeof state.f); /* f = 1 */
     }
-    gf2_1223_miller_seek(state + GF2_1223_GT_WORDS, is_backward ? end + 1 : first, is_backward);
+    gf2_1223_miller_seek(&state.points, is_backward ? end + 1 : first, is_backward);
 
-    /* A ticket stands for a number of steps, not for certain ones. Each task has its first. */
+    /* Each ticket allows so many more steps from this task's end. Each task has its first. */
     for (long ticket = (long)(task - leader); ticket * GF2_1223_STEPS_AT_ONCE < end - first;
         ticket = partners + gf2_1223_count_up(call->tickets + leader)) {
         const long left = end - first - ticket * GF2_1223_STEPS_AT_ONCE;
 
-        for (long step = 0; step < left && step < GF2_1223_STEPS_AT_ONCE; step += 1) {
-            gf2_1223_x1_miller_step((mem128 *)state, (const mem128 *)state);
+        for (long step = 0; step < left && step < GF2_1223_STEPS_AT_ONCE; step += 2) {
+            gf2_1223_x1_miller_two_steps(&state, &state);
         }
     }
-    gf2_1223_take_f(call->products + task, state, call->p->is_infinity | call->q->is_infinity);
+    memcpy(call->products + task, state.f, sizeof state.f);
 }
 
 int gf2_1223_bare_pairing_mt(gf2_1223_pool *pool, gf2_1223_gt *r, const gf2_1223_g1 *p,
     const gf2_1223_g2 *q)
 {
     const unsigned threads = gf2_1223_pool_size(pool);
-    gf2_1223_call call = {.r = r, .p = p, .q = q, .n = 1};
+    gf2_1223_split_loop call = {.threads = threads};
+    gf2_1223_gt f;
 
     call.tickets = threads == 1 ? NULL : malloc(threads * sizeof *call.tickets);
-    if (call.tickets == NULL || gf2_1223_begin(&call, threads, 1) != 0) {
-        free(call.tickets);
+    call.products = call.tickets == NULL ? NULL : gf2_1223_begin_products(threads);
+    if (call.products == NULL) {
         gf2_1223_bare_pairing(r, p, q);
-        return 0;
+    } else {
+        memset(call.tickets, 0, threads * sizeof *call.tickets);
+        gf2_1223_affine_pairs(&call.pair, p, q, 1);
+        gf2_1223_run_tasks(pool, gf2_1223_range_task, &call, threads);
+        gf2_1223_end_products(&f, call.products, threads);
+        gf2_1223_x1_finish_pairing((gf2_1223_x1_element_t *)r,
+            (const gf2_1223_x1_element_t *)f.words, &call.pair);
     }
-    memset(call.tickets, 0, threads * sizeof *call.tickets);
-    gf2_1223_run(pool, gf2_1223_range_task, &call, threads);
-    gf2_1223_finish_product(&call);
     free(call.tickets);
     return 0;
 }
@@ -172,8 +182,8 @@ static void gf2_1223_many_task(void *context, size_t task, unsigned seat)
     const gf2_1223_call *const call = context;
     const size_t first = task * call->run;
 
-    gf2_1223_many_in(gf2_1223_workspace(call, seat), call->r + first, call->p + first, call->q +
-        first,
+    (void)seat;
+    (void)gf2_1223_bare_pairing_many(call->r + first, call->p + first, call->q + first,
         gf2_1223_run_length(call, first));
 }
 
@@ -187,11 +197,8 @@ int gf2_1223_bare_pairing_many_mt(gf2_1223_pool *pool, gf2_1223_gt *r, const gf2
         return n == 1 ? gf2_1223_bare_pairing_mt(pool, r, p, q) :
             gf2_1223_bare_pairing_many(r, p, q, n);
     }
-    if (gf2_1223_begin(&call, threads, GF2_1223_RUN) != 0) {
-        return gf2_1223_bare_pairing_many(r, p, q, n);
-    }
-    gf2_1223_run(pool, gf2_1223_many_task, &call, (n - 1) / call.run + 1);
-    gf2_1223_end(&call);
+    gf2_1223_run_tasks(pool, gf2_1223_many_task, &call,
+        gf2_1223_deal_out(&call, threads, GF2_1223_RUN));
     return 0;
 }
 
@@ -200,24 +207,26 @@ static void gf2_1223_product_task(void *context, size_t task, unsigned seat)
     const gf2_1223_call *const call = context;
     const size_t first = task * call->run;
 
-    gf2_1223_product_in(gf2_1223_workspace(call, seat), call->products + seat, call->p + first,
-        call->q + first, gf2_1223_run_length(call, first));
+    gf2_1223_multiply_miller(call->r + seat, call->p + first, call->q + first,
+        gf2_1223_run_length(call, first));
 }
 
 int gf2_1223_bare_pairing_product_mt(gf2_1223_pool *pool, gf2_1223_gt *r, const gf2_1223_g1 *p,
     const gf2_1223_g2 *q, size_t n)
 {
     const unsigned threads = gf2_1223_pool_size(pool);
-    gf2_1223_call call = {.r = r, .p = p, .q = q, .n = n};
+    gf2_1223_call call = {.r = n <= 1 ? NULL : gf2_1223_begin_products(threads), .p = p, .q = q,
+        .n = n};
+    gf2_1223_gt f;
 
-    if (threads == 1 || n <= 1) {
+    if (call.r == NULL) {
         return n == 1 ? gf2_1223_bare_pairing_mt(pool, r, p, q) :
             gf2_1223_bare_pairing_product(r, p, q, n);
     }
-    if (gf2_1223_begin(&call, threads, GF2_1223_PRODUCT_RUN) != 0) {
-        return gf2_1223_bare_pairing_product(r, p, q, n);
-    }
-    gf2_1223_run(pool, gf2_1223_product_task, &call, (n - 1) / call.run + 1);
-    gf2_1223_finish_product(&call);
+    gf2_1223_run_tasks(pool, gf2_1223_product_task, &call,
+        gf2_1223_deal_out(&call, threads, GF2_1223_PRODUCT_RUN));
+    gf2_1223_end_products(&f, call.r, threads);
+    gf2_1223_x1_final_exponentiation((gf2_1223_x1_element_t *)r,
+        (const gf2_1223_x1_element_t *)f.words);
     return 0;
 }

@@ -13,6 +13,35 @@ void gf2_1223_vfe_unpack(gf2_1223_fe *r, const gf2_1223_vfe *a)
     gf2_1223_x4_unpack((mem128 *)r, (const mem256 *)a->words);
 }
 
+void gf2_1223_vfe_zero(gf2_1223_vfe *r)
+{
+    memset(r, 0, sizeof *r);
+}
+
+void gf2_1223_vfe_one(gf2_1223_vfe *r)
+{
+    gf2_1223_x4_one((mem256 *)r->words);
+}
+
+void gf2_1223_vfe_broadcast(gf2_1223_vfe *r, const gf2_1223_fe *a, gf2_1223_vfe_scratch *scratch)
+{
+    mem256 *const work = gf2_1223_align(scratch->words);
+
+    gf2_1223_x4_broadcast_element((mem256 *)r->words, (const mem128 *)a, work);
+}
+
+void gf2_1223_vfe_select(gf2_1223_vfe *r, const int *conditions, const gf2_1223_vfe *a,
+    const gf2_1223_vfe *b)
+{
+    uint64_t mask[4] = {0};
+
+    for (size_t lane = 0; lane < 4; lane++) {
+        mask[lane / 1] |= (gf2_1223_mask((unsigned)*conditions++) & 1) << lane % 1;
+    }
+    gf2_1223_x4_select_80_words((mem256 *)r->words, (const mem256 *)mask, (const mem256 *)a->words,
+        (const mem256 *)b->words);
+}
+
 void gf2_1223_vfe_add(gf2_1223_vfe *r, const gf2_1223_vfe *a, const gf2_1223_vfe *b)
 {
     gf2_1223_x4_add((mem256 *)r->words, (const mem256 *)a->words, (const mem256 *)b->words);
@@ -25,7 +54,7 @@ void gf2_1223_vfe_sub(gf2_1223_vfe *r, const gf2_1223_vfe *a, const gf2_1223_vfe
 
 void gf2_1223_vfe_neg(gf2_1223_vfe *r, const gf2_1223_vfe *a)
 {
-    gf2_1223_x4_copy((mem256 *)r->words, (const mem256 *)a->words);
+    gf2_1223_x4_copy_80_words((mem256 *)r->words, (const mem256 *)a->words);
 }
 
 void gf2_1223_vfe_mul(gf2_1223_vfe *r, const gf2_1223_vfe *a, const gf2_1223_vfe *b,
@@ -34,6 +63,12 @@ void gf2_1223_vfe_mul(gf2_1223_vfe *r, const gf2_1223_vfe *a, const gf2_1223_vfe
     mem256 *const work = gf2_1223_align(scratch->words);
 
     gf2_1223_x4_mul((mem256 *)r->words, (const mem256 *)a->words, (const mem256 *)b->words, work);
+}
+
+void gf2_1223_vfe_sqr(gf2_1223_vfe *r, const gf2_1223_vfe *a, gf2_1223_vfe_scratch *scratch)
+{
+    (void)scratch;
+    gf2_1223_x4_sqr((mem256 *)r->words, (const mem256 *)a->words);
 }
 
 void gf2_1223_vfe_inv(gf2_1223_vfe *r, const gf2_1223_vfe *a, gf2_1223_vfe_scratch *scratch)
@@ -55,7 +90,32 @@ void gf2_1223_vfe_root(gf2_1223_vfe *r, const gf2_1223_vfe *a, gf2_1223_vfe_scra
     gf2_1223_x4_root((mem256 *)r->words, (const mem256 *)a->words);
 }
 
-void gf2_1223_vfe_sqr(gf2_1223_vfe *r, const gf2_1223_vfe *a, gf2_1223_vfe_scratch *scratch)
+void gf2_1223_vfe_wide_zero(gf2_1223_vfe_wide *r)
 {
-    gf2_1223_vfe_frob(r, a, scratch);
+    memset(r, 0, sizeof *r);
+}
+
+void gf2_1223_vfe_mul_wide(gf2_1223_vfe_wide *r, const gf2_1223_vfe *a, const gf2_1223_vfe *b,
+    gf2_1223_vfe_scratch *scratch)
+{
+    mem256 *const work = gf2_1223_align(scratch->words);
+
+    gf2_1223_x4_mul_wide((mem256 *)r->words, (const mem256 *)a->words, (const mem256 *)b->words,
+        work);
+}
+
+void gf2_1223_vfe_mul_acc(gf2_1223_vfe_wide *r, const gf2_1223_vfe *a, const gf2_1223_vfe *b,
+    gf2_1223_vfe_scratch *scratch)
+{
+    mem256 *const work = gf2_1223_align(scratch->words);
+
+    gf2_1223_x4_mul_accumulate((mem256 *)r->words, (const mem256 *)a->words,
+        (const mem256 *)b->words, work);
+}
+
+void gf2_1223_vfe_reduce(gf2_1223_vfe *r, const gf2_1223_vfe_wide *a,
+    gf2_1223_vfe_scratch *scratch)
+{
+    (void)scratch;
+    gf2_1223_x4_reduce((mem256 *)r->words, (const mem256 *)a->words);
 }

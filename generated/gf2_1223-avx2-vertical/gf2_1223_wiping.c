@@ -35,34 +35,64 @@ void gf2_1223_wipe_after(void (*work)(void *), void *context, size_t work_bytes)
     gf2_1223_wipe_below(work_bytes + GF2_1223_DEPTH(20544, 38272));
 }
 
+void gf2_1223_g1_generator(gf2_1223_g1 *r)
+{
+    GF2_1223_BELOW_GAP(gf2_1223_bare_g1_generator(r));
+    gf2_1223_wipe_below(GF2_1223_DEPTH(8192, 8192));
+}
+
+void gf2_1223_g1_infinity(gf2_1223_g1 *r)
+{
+    GF2_1223_BELOW_GAP(gf2_1223_bare_g1_infinity(r));
+    gf2_1223_wipe_below(GF2_1223_DEPTH(8192, 8192));
+}
+
 void gf2_1223_g1_neg(gf2_1223_g1 *r, const gf2_1223_g1 *p)
 {
     GF2_1223_BELOW_GAP(gf2_1223_bare_g1_neg(r, p));
-    gf2_1223_wipe_below(GF2_1223_DEPTH(8192, 8192));
+    gf2_1223_wipe_below(GF2_1223_DEPTH(9024, 9024));
 }
 
 void gf2_1223_g1_add(gf2_1223_g1 *r, const gf2_1223_g1 *p, const gf2_1223_g1 *q)
 {
     GF2_1223_BELOW_GAP(gf2_1223_bare_g1_add(r, p, q));
-    gf2_1223_wipe_below(GF2_1223_DEPTH(17536, 29696));
+    gf2_1223_wipe_below(GF2_1223_DEPTH(18432, 30592));
 }
 
 void gf2_1223_g1_double(gf2_1223_g1 *r, const gf2_1223_g1 *p)
 {
     GF2_1223_BELOW_GAP(gf2_1223_bare_g1_double(r, p));
-    gf2_1223_wipe_below(GF2_1223_DEPTH(17536, 29696));
+    gf2_1223_wipe_below(GF2_1223_DEPTH(10752, 14336));
 }
 
 void gf2_1223_g1_sum(gf2_1223_g1 *r, const gf2_1223_g1 *p, size_t n)
 {
     GF2_1223_BELOW_GAP(gf2_1223_bare_g1_sum(r, p, n));
-    gf2_1223_wipe_below(GF2_1223_DEPTH(17536, 29696));
+    gf2_1223_wipe_below(GF2_1223_DEPTH(18432, 30592));
 }
 
 void gf2_1223_g1_mul(gf2_1223_g1 *r, const gf2_1223_g1 *p, const uint8_t *scalar)
 {
     GF2_1223_BELOW_GAP(gf2_1223_bare_g1_mul(r, p, scalar));
-    gf2_1223_wipe_below(GF2_1223_DEPTH(28480, 40704));
+    gf2_1223_wipe_below(GF2_1223_DEPTH(30016, 42240));
+}
+
+int gf2_1223_g1_mul_many(gf2_1223_g1 *r, const gf2_1223_g1 *p, const uint8_t *scalars, size_t n)
+{
+    int result;
+
+    GF2_1223_BELOW_GAP(result = gf2_1223_bare_g1_mul_many(r, p, scalars, n));
+    gf2_1223_wipe_below(GF2_1223_DEPTH(30016, 42240));
+    return result;
+}
+
+int gf2_1223_g1_is_infinity(const gf2_1223_g1 *p)
+{
+    int result;
+
+    GF2_1223_BELOW_GAP(result = gf2_1223_bare_g1_is_infinity(p));
+    gf2_1223_wipe_below(GF2_1223_DEPTH(8320, 8576));
+    return result;
 }
 
 int gf2_1223_g1_equal(const gf2_1223_g1 *p, const gf2_1223_g1 *q)
@@ -70,7 +100,7 @@ int gf2_1223_g1_equal(const gf2_1223_g1 *p, const gf2_1223_g1 *q)
     int result;
 
     GF2_1223_BELOW_GAP(result = gf2_1223_bare_g1_equal(p, q));
-    gf2_1223_wipe_below(GF2_1223_DEPTH(7680, 7680));
+    gf2_1223_wipe_below(GF2_1223_DEPTH(15616, 23872));
     return result;
 }
 
@@ -79,7 +109,7 @@ int gf2_1223_g1_in_subgroup(const gf2_1223_g1 *p)
     int result;
 
     GF2_1223_BELOW_GAP(result = gf2_1223_bare_g1_in_subgroup(p));
-    gf2_1223_wipe_below(GF2_1223_DEPTH(28480, 40704));
+    gf2_1223_wipe_below(GF2_1223_DEPTH(20736, 32896));
     return result;
 }
 
@@ -88,7 +118,7 @@ size_t gf2_1223_g1_to_bytes(uint8_t *out, const gf2_1223_g1 *p)
     size_t result;
 
     GF2_1223_BELOW_GAP(result = gf2_1223_bare_g1_to_bytes(out, p));
-    gf2_1223_wipe_below(GF2_1223_DEPTH(7680, 7680));
+    gf2_1223_wipe_below(GF2_1223_DEPTH(17728, 29888));
     return result;
 }
 
@@ -97,7 +127,7 @@ size_t gf2_1223_g1_to_bytes_compressed(uint8_t *out, const gf2_1223_g1 *p)
     size_t result;
 
     GF2_1223_BELOW_GAP(result = gf2_1223_bare_g1_to_bytes_compressed(out, p));
-    gf2_1223_wipe_below(GF2_1223_DEPTH(8320, 8384));
+    gf2_1223_wipe_below(GF2_1223_DEPTH(17728, 29888));
     return result;
 }
 
@@ -106,7 +136,16 @@ int gf2_1223_g1_from_bytes(gf2_1223_g1 *r, const uint8_t *in, size_t length)
     int result;
 
     GF2_1223_BELOW_GAP(result = gf2_1223_bare_g1_from_bytes(r, in, length));
-    gf2_1223_wipe_below(GF2_1223_DEPTH(28480, 40704));
+    gf2_1223_wipe_below(GF2_1223_DEPTH(24192, 41088));
+    return result;
+}
+
+int gf2_1223_g1_from_bytes_many(gf2_1223_g1 *r, const uint8_t *in, size_t length, size_t n)
+{
+    int result;
+
+    GF2_1223_BELOW_GAP(result = gf2_1223_bare_g1_from_bytes_many(r, in, length, n));
+    gf2_1223_wipe_below(GF2_1223_DEPTH(24192, 41088));
     return result;
 }
 
@@ -115,39 +154,56 @@ int gf2_1223_g1_from_bytes_unchecked(gf2_1223_g1 *r, const uint8_t *in, size_t l
     int result;
 
     GF2_1223_BELOW_GAP(result = gf2_1223_bare_g1_from_bytes_unchecked(r, in, length));
-    gf2_1223_wipe_below(GF2_1223_DEPTH(28480, 40704));
+    gf2_1223_wipe_below(GF2_1223_DEPTH(24192, 41088));
     return result;
 }
 
 void gf2_1223_g1_from_uniform(gf2_1223_g1 *r, const uint8_t *in)
 {
     GF2_1223_BELOW_GAP(gf2_1223_bare_g1_from_uniform(r, in));
-    gf2_1223_wipe_below(GF2_1223_DEPTH(28480, 40704));
+    gf2_1223_wipe_below(GF2_1223_DEPTH(22528, 40256));
 }
 
 void gf2_1223_g1_hash(gf2_1223_g1 *r, const uint8_t *message, size_t length, const uint8_t *tag,
     size_t tag_length)
 {
     GF2_1223_BELOW_GAP(gf2_1223_bare_g1_hash(r, message, length, tag, tag_length));
-    gf2_1223_wipe_below(GF2_1223_DEPTH(28480, 40704));
+    gf2_1223_wipe_below(GF2_1223_DEPTH(22528, 40256));
+}
+
+int gf2_1223_g1_hash_many(gf2_1223_g1 *r, const uint8_t *const *messages, const size_t *lengths,
+    size_t n, const uint8_t *tag, size_t tag_length)
+{
+    int result;
+
+    GF2_1223_BELOW_GAP(result =
+        gf2_1223_bare_g1_hash_many(r, messages, lengths, n, tag, tag_length));
+    gf2_1223_wipe_below(GF2_1223_DEPTH(22528, 40256));
+    return result;
+}
+
+void gf2_1223_gt_one(gf2_1223_gt *r)
+{
+    GF2_1223_BELOW_GAP(gf2_1223_bare_gt_one(r));
+    gf2_1223_wipe_below(GF2_1223_DEPTH(8192, 8192));
 }
 
 void gf2_1223_gt_mul(gf2_1223_gt *r, const gf2_1223_gt *a, const gf2_1223_gt *b)
 {
     GF2_1223_BELOW_GAP(gf2_1223_bare_gt_mul(r, a, b));
-    gf2_1223_wipe_below(GF2_1223_DEPTH(17216, 25472));
+    gf2_1223_wipe_below(GF2_1223_DEPTH(17472, 25728));
 }
 
 void gf2_1223_gt_inv(gf2_1223_gt *r, const gf2_1223_gt *a)
 {
     GF2_1223_BELOW_GAP(gf2_1223_bare_gt_inv(r, a));
-    gf2_1223_wipe_below(GF2_1223_DEPTH(8192, 8192));
+    gf2_1223_wipe_below(GF2_1223_DEPTH(8448, 8448));
 }
 
 void gf2_1223_gt_pow(gf2_1223_gt *r, const gf2_1223_gt *a, const uint8_t *scalar)
 {
     GF2_1223_BELOW_GAP(gf2_1223_bare_gt_pow(r, a, scalar));
-    gf2_1223_wipe_below(GF2_1223_DEPTH(30912, 39168));
+    gf2_1223_wipe_below(GF2_1223_DEPTH(32128, 40384));
 }
 
 int gf2_1223_gt_is_one(const gf2_1223_gt *a)
@@ -155,7 +211,7 @@ int gf2_1223_gt_is_one(const gf2_1223_gt *a)
     int result;
 
     GF2_1223_BELOW_GAP(result = gf2_1223_bare_gt_is_one(a));
-    gf2_1223_wipe_below(GF2_1223_DEPTH(7680, 7680));
+    gf2_1223_wipe_below(GF2_1223_DEPTH(8640, 8832));
     return result;
 }
 
@@ -164,14 +220,14 @@ int gf2_1223_gt_equal(const gf2_1223_gt *a, const gf2_1223_gt *b)
     int result;
 
     GF2_1223_BELOW_GAP(result = gf2_1223_bare_gt_equal(a, b));
-    gf2_1223_wipe_below(GF2_1223_DEPTH(7680, 7680));
+    gf2_1223_wipe_below(GF2_1223_DEPTH(8640, 8896));
     return result;
 }
 
 void gf2_1223_gt_to_bytes(uint8_t *out, const gf2_1223_gt *a)
 {
     GF2_1223_BELOW_GAP(gf2_1223_bare_gt_to_bytes(out, a));
-    gf2_1223_wipe_below(GF2_1223_DEPTH(7680, 7680));
+    gf2_1223_wipe_below(GF2_1223_DEPTH(8448, 8704));
 }
 
 int gf2_1223_gt_from_bytes(gf2_1223_gt *r, const uint8_t *in)
@@ -179,14 +235,14 @@ int gf2_1223_gt_from_bytes(gf2_1223_gt *r, const uint8_t *in)
     int result;
 
     GF2_1223_BELOW_GAP(result = gf2_1223_bare_gt_from_bytes(r, in));
-    gf2_1223_wipe_below(GF2_1223_DEPTH(30912, 39168));
+    gf2_1223_wipe_below(GF2_1223_DEPTH(32064, 40320));
     return result;
 }
 
 void gf2_1223_pairing(gf2_1223_gt *r, const gf2_1223_g1 *p, const gf2_1223_g2 *q)
 {
     GF2_1223_BELOW_GAP(gf2_1223_bare_pairing(r, p, q));
-    gf2_1223_wipe_below(GF2_1223_DEPTH(24832, 36992));
+    gf2_1223_wipe_below(GF2_1223_DEPTH(27712, 39936));
 }
 
 int gf2_1223_pairing_many(gf2_1223_gt *r, const gf2_1223_g1 *p, const gf2_1223_g2 *q, size_t n)
@@ -194,7 +250,7 @@ int gf2_1223_pairing_many(gf2_1223_gt *r, const gf2_1223_g1 *p, const gf2_1223_g
     int result;
 
     GF2_1223_BELOW_GAP(result = gf2_1223_bare_pairing_many(r, p, q, n));
-    gf2_1223_wipe_below(GF2_1223_DEPTH(24832, 39680));
+    gf2_1223_wipe_below(GF2_1223_DEPTH(27712, 41664));
     return result;
 }
 
@@ -203,7 +259,7 @@ int gf2_1223_pairing_product(gf2_1223_gt *r, const gf2_1223_g1 *p, const gf2_122
     int result;
 
     GF2_1223_BELOW_GAP(result = gf2_1223_bare_pairing_product(r, p, q, n));
-    gf2_1223_wipe_below(GF2_1223_DEPTH(24832, 39680));
+    gf2_1223_wipe_below(GF2_1223_DEPTH(34176, 47040));
     return result;
 }
 
@@ -212,34 +268,34 @@ int gf2_1223_pairing_check(const gf2_1223_g1 *p, const gf2_1223_g2 *q, size_t n)
     int result;
 
     GF2_1223_BELOW_GAP(result = gf2_1223_bare_pairing_check(p, q, n));
-    gf2_1223_wipe_below(GF2_1223_DEPTH(24832, 39680));
+    gf2_1223_wipe_below(GF2_1223_DEPTH(34176, 47040));
     return result;
 }
 
 void gf2_1223_g1_prepare(gf2_1223_g1_prepared *r, const gf2_1223_g1 *p)
 {
     GF2_1223_BELOW_GAP(gf2_1223_bare_g1_prepare(r, p));
-    gf2_1223_wipe_below(GF2_1223_DEPTH(24832, 36992));
+    gf2_1223_wipe_below(GF2_1223_DEPTH(25024, 33280));
 }
 
 void gf2_1223_g2_prepare(gf2_1223_g2_prepared *r, const gf2_1223_g2 *q)
 {
     GF2_1223_BELOW_GAP(gf2_1223_bare_g2_prepare(r, q));
-    gf2_1223_wipe_below(GF2_1223_DEPTH(24832, 36992));
+    gf2_1223_wipe_below(GF2_1223_DEPTH(25024, 33280));
 }
 
 void gf2_1223_pairing_prepared_g1(gf2_1223_gt *r, const gf2_1223_g1_prepared *p,
     const gf2_1223_g2 *q)
 {
     GF2_1223_BELOW_GAP(gf2_1223_bare_pairing_prepared_g1(r, p, q));
-    gf2_1223_wipe_below(GF2_1223_DEPTH(24832, 36992));
+    gf2_1223_wipe_below(GF2_1223_DEPTH(31040, 43200));
 }
 
 void gf2_1223_pairing_prepared_g2(gf2_1223_gt *r, const gf2_1223_g1 *p,
     const gf2_1223_g2_prepared *q)
 {
     GF2_1223_BELOW_GAP(gf2_1223_bare_pairing_prepared_g2(r, p, q));
-    gf2_1223_wipe_below(GF2_1223_DEPTH(24832, 36992));
+    gf2_1223_wipe_below(GF2_1223_DEPTH(31040, 43200));
 }
 
 int gf2_1223_pairing_mt(gf2_1223_pool *pool, gf2_1223_gt *r, const gf2_1223_g1 *p,
@@ -248,7 +304,7 @@ int gf2_1223_pairing_mt(gf2_1223_pool *pool, gf2_1223_gt *r, const gf2_1223_g1 *
     int result;
 
     GF2_1223_BELOW_GAP(result = gf2_1223_bare_pairing_mt(pool, r, p, q));
-    gf2_1223_wipe_below(GF2_1223_DEPTH(24832, 36992));
+    gf2_1223_wipe_below(GF2_1223_DEPTH(27712, 39936));
     return result;
 }
 
@@ -258,7 +314,7 @@ int gf2_1223_pairing_many_mt(gf2_1223_pool *pool, gf2_1223_gt *r, const gf2_1223
     int result;
 
     GF2_1223_BELOW_GAP(result = gf2_1223_bare_pairing_many_mt(pool, r, p, q, n));
-    gf2_1223_wipe_below(GF2_1223_DEPTH(24832, 39680));
+    gf2_1223_wipe_below(GF2_1223_DEPTH(27712, 41664));
     return result;
 }
 
@@ -268,6 +324,6 @@ int gf2_1223_pairing_product_mt(gf2_1223_pool *pool, gf2_1223_gt *r, const gf2_1
     int result;
 
     GF2_1223_BELOW_GAP(result = gf2_1223_bare_pairing_product_mt(pool, r, p, q, n));
-    gf2_1223_wipe_below(GF2_1223_DEPTH(24832, 39680));
+    gf2_1223_wipe_below(GF2_1223_DEPTH(34176, 47040));
     return result;
 }

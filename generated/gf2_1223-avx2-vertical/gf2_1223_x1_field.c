@@ -28,7 +28,9 @@
 /* A digit holds 128 coefficients. Lowest first, an element has 10 digits and a wide value, a
  * product before its reduction, has 20. Unused bits are zero. */
 
-static const uint64_t gf2_1223_x1_zero[20] = {0};
+static const uint64_t gf2_1223_x1_c_one[20] = {1};
+
+static const uint64_t gf2_1223_x1_c_zero[20] = {0};
 
 static const uint64_t gf2_1223_x1_powers_of_z[2580] = {
     0x0000000000000001, 0x0000000000000000, 0x0000000000000000, 0x0000000000000000,
@@ -678,7 +680,31 @@ static const uint64_t gf2_1223_x1_powers_of_z[2580] = {
     0x8da919217d8687fa, 0x50b6c3467f2790dc, 0x0d1f66dcf2dc9cb3, 0x000000000000001f,
 };
 
-static const uint64_t gf2_1223_x1_one[20] = {1};
+static const uint64_t gf2_1223_x1_c_gt_recode_piece_start[40] = {
+    0x0000000021084210, 0x0000000008421084, 0x0000000042108421, 0x0000000010842108,
+    0x0000000084210842, 0x0000000021084210, 0x0000000008421084, 0x0000000042108421,
+    0x0000000010842108, 0x0000000084210842, 0x0000000021084210, 0x0000000008421084,
+    0x0000000042108421, 0x0000000010842108, 0x0000000084210842, 0x0000000021084210,
+    0x0000000008421084, 0x0000000042108421, 0x0000000010842108, 0x0000000084210842,
+    0x0000000021084210, 0x0000000008421084, 0x0000000042108421, 0x0000000010842108,
+    0x0000000084210842, 0x0000000021084210, 0x0000000008421084, 0x0000000042108421,
+    0x0000000010842108, 0x0000000084210842, 0x0000000021084210, 0x0000000008421084,
+    0x0000000042108421, 0x0000000010842108, 0x0000000084210842, 0x0000000021084210,
+    0x0000000008421084, 0x0000000042108421, 0x0000000000000108,
+};
+
+static const uint64_t gf2_1223_x1_c_gt_recode_factor[40] = {
+    0x00000000ffffffff, 0x00000000ffffffff, 0x00000000ffffffff, 0x00000000ffffffff,
+    0x00000000ffffffff, 0x00000000ffffffff, 0x00000000ffffffff, 0x00000000ffffffff,
+    0x00000000ffffffff, 0x00000000ffffffff, 0x00000000ffffffff, 0x00000000ffffffff,
+    0x00000000ffffffff, 0x00000000ffffffff, 0x00000000ffffffff, 0x00000000ffffffff,
+    0x00000000ffffffff, 0x00000000ffffffff, 0x00000000ffffffff, 0x00000000ffffffff,
+    0x00000000ffffffff, 0x00000000ffffffff, 0x00000000ffffffff, 0x00000000ffffffff,
+    0x00000000ffffffff, 0x00000000ffffffff, 0x00000000ffffffff, 0x00000000ffffffff,
+    0x00000000ffffffff, 0x00000000ffffffff, 0x00000000ffffffff, 0x00000000ffffffff,
+    0x00000000ffffffff, 0x00000000ffffffff, 0x00000000ffffffff, 0x00000000ffffffff,
+    0x00000000ffffffff, 0x00000000ffffffff, 0x00000000ffffffff, 0x00000000ffffffff,
+};
 
 /* r = a + b.
  * Words: r 20, a 20, b 20.
@@ -704,7 +730,7 @@ void gf2_1223_x1_add(mem128 *r, const mem128 *a, const mem128 *b)
  * Cost: 0 operations, besides loads and stores.
  * Timing: constant. */
 GF2_1223_ROUTINE
-void gf2_1223_x1_copy(mem128 *r, const mem128 *a)
+void gf2_1223_x1_copy_20_words(mem128 *r, const mem128 *a)
 {
     r[0] = a[0];
     r[1] = a[1];
@@ -716,6 +742,184 @@ void gf2_1223_x1_copy(mem128 *r, const mem128 *a)
     r[7] = a[7];
     r[8] = a[8];
     r[9] = a[9];
+}
+
+/* r = a^2: coefficient i moves to 2i, and is reduced.
+ * Words: r 20, a 20.
+ * Cost: 132 operations, besides loads and stores.
+ * Timing: constant. */
+GF2_1223_ROUTINE
+void gf2_1223_x1_sqr(mem128 *r, const mem128 *a)
+{
+    const __m128i a_0 = a[4];
+    const __m128i swap_0 = _mm_srli_epi64(a[0], 1);
+    const __m128i quotient_0 = _mm_slli_epi64(a[5], 28);
+    const __m128i quotient_1 = _mm_srli_epi64(a_0, 36);
+    const __m128i quotient_2 = _mm_srli_epi64(a[5], 36);
+    const __m128i quotient_3 = quotient_0 ^ _mm_alignr_epi8(quotient_2, quotient_1, 8);
+    const __m128i quotient_4 = _mm_slli_epi64(a[9], 28);
+    const __m128i quotient_5 = _mm_srli_epi64(a[8], 36);
+    const __m128i quotient_6 = quotient_4 ^
+        _mm_alignr_epi8(_mm_srli_epi64(a[9], 36), quotient_5, 8);
+    const __m128i quotient_7 = quotient_3 ^ _mm_slli_epi64(quotient_6, 28);
+    const __m128i quotient_8 = _mm_slli_epi64(a[8], 28);
+    const __m128i quotient_9 = _mm_srli_epi64(a[7], 36);
+    const __m128i quotient_10 = quotient_8 ^ _mm_alignr_epi8(quotient_5, quotient_9, 8);
+    const __m128i quotient_11 = _mm_srli_epi64(quotient_10, 36);
+    const __m128i quotient_12 = _mm_alignr_epi8(_mm_srli_epi64(quotient_6, 36), quotient_11, 8);
+    const __m128i quotient_13 = quotient_7 ^ quotient_12;
+    const __m128i every_other_1_bits = _mm_set1_epi64x(0x5555555555555555);
+    const __m128i swap_1 = (swap_0 ^ quotient_13) & every_other_1_bits;
+    const __m128i mixed_0 = a[0] ^ _mm_slli_epi64(swap_1, 1);
+    const __m128i mixed_1 = quotient_13 ^ swap_1;
+    const __m128i remainder_0 = a[1] ^ quotient_13;
+    const __m128i every_other_2_bits = _mm_set1_epi64x(0x3333333333333333);
+    const __m128i swap_2 = (_mm_srli_epi64(mixed_0, 2) ^ mixed_1) & every_other_2_bits;
+    const __m128i mixed_2 = mixed_1 ^ swap_2;
+    const __m128i mixed_3 = mixed_0 ^ _mm_slli_epi64(swap_2, 2);
+    const __m128i every_other_4_bits = _mm_set1_epi64x(0x0f0f0f0f0f0f0f0f);
+    const __m128i swap_3 = (_mm_srli_epi64(mixed_3, 4) ^ mixed_2) & every_other_4_bits;
+    const __m128i mixed_4 = mixed_2 ^ swap_3;
+    const __m128i mixed_5 = mixed_3 ^ _mm_slli_epi64(swap_3, 4);
+    r[0] = _mm_unpacklo_epi8(mixed_5, mixed_4);
+    r[1] = _mm_unpackhi_epi8(mixed_5, mixed_4);
+    const __m128i swap_4 = _mm_srli_epi64(remainder_0, 1);
+    const __m128i quotient_14 = _mm_slli_epi64(a[6], 28);
+    const __m128i quotient_15 = _mm_srli_epi64(a[6], 36);
+    const __m128i quotient_16 = quotient_14 ^ _mm_alignr_epi8(quotient_15, quotient_2, 8);
+    const __m128i swap_5 = (swap_4 ^ quotient_16) & every_other_1_bits;
+    const __m128i quotient_17 = _mm_alignr_epi8(quotient_9, quotient_15, 8);
+    const __m128i mixed_6 = remainder_0 ^ _mm_slli_epi64(swap_5, 1);
+    const __m128i mixed_7 = quotient_16 ^ swap_5;
+    const __m128i remainder_1 = a[2] ^ quotient_16;
+    const __m128i swap_6 = (_mm_srli_epi64(mixed_6, 2) ^ mixed_7) & every_other_2_bits;
+    const __m128i mixed_8 = mixed_7 ^ swap_6;
+    const __m128i mixed_9 = mixed_6 ^ _mm_slli_epi64(swap_6, 2);
+    const __m128i swap_7 = (_mm_srli_epi64(mixed_9, 4) ^ mixed_8) & every_other_4_bits;
+    const __m128i mixed_10 = mixed_8 ^ swap_7;
+    const __m128i mixed_11 = mixed_9 ^ _mm_slli_epi64(swap_7, 4);
+    r[2] = _mm_unpacklo_epi8(mixed_11, mixed_10);
+    const __m128i a_1 = a[3];
+    r[3] = _mm_unpackhi_epi8(mixed_11, mixed_10);
+    const __m128i swap_8 = _mm_srli_epi64(remainder_1, 1);
+    const __m128i quotient_18 = _mm_slli_epi64(a[7], 28) ^ quotient_17;
+    const __m128i swap_9 = (swap_8 ^ quotient_18) & every_other_1_bits;
+    const __m128i mixed_12 = remainder_1 ^ _mm_slli_epi64(swap_9, 1);
+    const __m128i mixed_13 = quotient_18 ^ swap_9;
+    const __m128i remainder_2 = a_1 ^ quotient_18;
+    const __m128i swap_10 = (_mm_srli_epi64(mixed_12, 2) ^ mixed_13) & every_other_2_bits;
+    const __m128i mixed_14 = mixed_13 ^ swap_10;
+    const __m128i mixed_15 = mixed_12 ^ _mm_slli_epi64(swap_10, 2);
+    const __m128i swap_11 = (_mm_srli_epi64(mixed_15, 4) ^ mixed_14) & every_other_4_bits;
+    const __m128i mixed_16 = mixed_14 ^ swap_11;
+    const __m128i mixed_17 = mixed_15 ^ _mm_slli_epi64(swap_11, 4);
+    r[4] = _mm_unpacklo_epi8(mixed_17, mixed_16);
+    r[5] = _mm_unpackhi_epi8(mixed_17, mixed_16);
+    const __m128i swap_12 = (_mm_srli_epi64(remainder_2, 1) ^ quotient_10) & every_other_1_bits;
+    const __m128i mixed_18 = remainder_2 ^ _mm_slli_epi64(swap_12, 1);
+    const __m128i mixed_19 = quotient_10 ^ swap_12;
+    const __m128i top_mask = _mm_set_epi64x(0x0000000fffffffff, (long long)0xffffffffffffffff);
+    const __m128i remainder_3 = (a_0 ^ quotient_10) & top_mask;
+    const __m128i swap_13 = (_mm_srli_epi64(mixed_18, 2) ^ mixed_19) & every_other_2_bits;
+    const __m128i mixed_20 = mixed_19 ^ swap_13;
+    const __m128i mixed_21 = mixed_18 ^ _mm_slli_epi64(swap_13, 2);
+    const __m128i swap_14 = (_mm_srli_epi64(mixed_21, 4) ^ mixed_20) & every_other_4_bits;
+    const __m128i mixed_22 = mixed_20 ^ swap_14;
+    const __m128i mixed_23 = mixed_21 ^ _mm_slli_epi64(swap_14, 4);
+    r[6] = _mm_unpacklo_epi8(mixed_23, mixed_22);
+    r[7] = _mm_unpackhi_epi8(mixed_23, mixed_22);
+    const __m128i swap_15 = (_mm_srli_epi64(remainder_3, 1) ^ quotient_6) & every_other_1_bits;
+    const __m128i mixed_24 = quotient_6 ^ swap_15;
+    const __m128i mixed_25 = remainder_3 ^ _mm_slli_epi64(swap_15, 1);
+    const __m128i swap_16 = (_mm_srli_epi64(mixed_25, 2) ^ mixed_24) & every_other_2_bits;
+    const __m128i mixed_26 = mixed_24 ^ swap_16;
+    const __m128i mixed_27 = mixed_25 ^ _mm_slli_epi64(swap_16, 2);
+    const __m128i swap_17 = (_mm_srli_epi64(mixed_27, 4) ^ mixed_26) & every_other_4_bits;
+    const __m128i mixed_28 = mixed_26 ^ swap_17;
+    const __m128i mixed_29 = mixed_27 ^ _mm_slli_epi64(swap_17, 4);
+    r[8] = _mm_unpacklo_epi8(mixed_29, mixed_28);
+    r[9] = _mm_unpackhi_epi8(mixed_29, mixed_28);
+}
+
+/* r = a modulo the modulus, for wide a. The quotient is what lies from x^1223 up, with what that
+ * in turn carries so far. It is added to the rest, moved up by each of the modulus's lower
+ * powers: 255, 0.
+ * Words: r 20, a 40.
+ * Cost: 99 operations, besides loads and stores.
+ * Timing: constant. */
+GF2_1223_ROUTINE
+void gf2_1223_x1_reduce(mem128 *r, const mem128 *a)
+{
+    const __m128i quotient_0 = _mm_slli_epi64(a[10], 57);
+    const __m128i quotient_1 = _mm_srli_epi64(a[9], 7);
+    const __m128i quotient_2 = _mm_srli_epi64(a[10], 7);
+    const __m128i quotient_3 = quotient_0 ^ _mm_alignr_epi8(quotient_2, quotient_1, 8);
+    const __m128i quotient_4 = _mm_slli_epi64(a[17], 57);
+    const __m128i quotient_5 = _mm_srli_epi64(a[16], 7);
+    const __m128i quotient_6 = _mm_srli_epi64(a[17], 7);
+    const __m128i quotient_7 = quotient_4 ^ _mm_alignr_epi8(quotient_6, quotient_5, 8);
+    const __m128i quotient_8 = _mm_slli_epi64(a[18], 57);
+    const __m128i quotient_9 = _mm_srli_epi64(a[18], 7);
+    const __m128i quotient_10 = quotient_8 ^ _mm_alignr_epi8(quotient_9, quotient_6, 8);
+    const __m128i quotient_11 = quotient_3 ^ _mm_alignr_epi8(quotient_10, quotient_7, 9);
+    r[0] = a[0] ^ quotient_11;
+    const __m128i quotient_12 = _mm_slli_epi64(a[11], 57);
+    const __m128i quotient_13 = _mm_srli_epi64(a[11], 7);
+    const __m128i quotient_14 = quotient_12 ^ _mm_alignr_epi8(quotient_13, quotient_2, 8);
+    const __m128i quotient_15 = _mm_slli_epi64(a[19], 57);
+    const __m128i quotient_16 = quotient_15 ^
+        _mm_alignr_epi8(_mm_srli_epi64(a[19], 7), quotient_9, 8);
+    const __m128i quotient_17 = quotient_14 ^ _mm_alignr_epi8(quotient_16, quotient_10, 9);
+    const __m128i remainder_0 = a[9] ^ quotient_16;
+    const __m128i remainder_1 = a[1] ^ quotient_17;
+    const __m128i remainder_2 = _mm_slli_epi64(quotient_11, 63);
+    const __m128i zero = _mm_setzero_si128();
+    const __m128i remainder_3 = _mm_srli_epi64(quotient_11, 1);
+    r[1] = remainder_1 ^ _mm_alignr_epi8(remainder_2, zero, 8);
+    const __m128i quotient_18 = _mm_slli_epi64(a[12], 57);
+    const __m128i quotient_19 = _mm_srli_epi64(a[12], 7);
+    const __m128i quotient_20 = quotient_18 ^ _mm_alignr_epi8(quotient_19, quotient_13, 8);
+    const __m128i remainder_4 = a[2] ^ quotient_20 ^ remainder_3;
+    const __m128i remainder_5 = _mm_slli_epi64(quotient_17, 63);
+    r[2] = remainder_4 ^ _mm_alignr_epi8(remainder_5, remainder_2, 8);
+    const __m128i remainder_6 = _mm_srli_epi64(quotient_17, 1);
+    const __m128i quotient_21 = _mm_slli_epi64(a[13], 57);
+    const __m128i quotient_22 = _mm_srli_epi64(a[13], 7);
+    const __m128i quotient_23 = quotient_21 ^ _mm_alignr_epi8(quotient_22, quotient_19, 8);
+    const __m128i remainder_7 = a[3] ^ quotient_23 ^ remainder_6;
+    const __m128i remainder_8 = _mm_slli_epi64(quotient_20, 63);
+    r[3] = remainder_7 ^ _mm_alignr_epi8(remainder_8, remainder_5, 8);
+    const __m128i remainder_9 = _mm_srli_epi64(quotient_20, 1);
+    const __m128i quotient_24 = _mm_slli_epi64(a[14], 57);
+    const __m128i quotient_25 = _mm_srli_epi64(a[14], 7);
+    const __m128i quotient_26 = quotient_24 ^ _mm_alignr_epi8(quotient_25, quotient_22, 8);
+    const __m128i remainder_10 = a[4] ^ quotient_26 ^ remainder_9;
+    const __m128i remainder_11 = _mm_slli_epi64(quotient_23, 63);
+    r[4] = remainder_10 ^ _mm_alignr_epi8(remainder_11, remainder_8, 8);
+    const __m128i remainder_12 = _mm_srli_epi64(quotient_23, 1);
+    const __m128i quotient_27 = _mm_slli_epi64(a[15], 57);
+    const __m128i quotient_28 = _mm_srli_epi64(a[15], 7);
+    const __m128i quotient_29 = quotient_27 ^ _mm_alignr_epi8(quotient_28, quotient_25, 8);
+    const __m128i quotient_30 = _mm_alignr_epi8(quotient_5, quotient_28, 8);
+    const __m128i remainder_13 = a[5] ^ quotient_29 ^ remainder_12;
+    const __m128i remainder_14 = _mm_slli_epi64(quotient_26, 63);
+    r[5] = remainder_13 ^ _mm_alignr_epi8(remainder_14, remainder_11, 8);
+    const __m128i remainder_15 = _mm_srli_epi64(quotient_26, 1);
+    const __m128i quotient_31 = _mm_slli_epi64(a[16], 57) ^ quotient_30;
+    const __m128i remainder_16 = a[6] ^ quotient_31 ^ remainder_15;
+    const __m128i remainder_17 = _mm_slli_epi64(quotient_29, 63);
+    r[6] = remainder_16 ^ _mm_alignr_epi8(remainder_17, remainder_14, 8);
+    const __m128i remainder_18 = a[7] ^ quotient_7 ^ _mm_srli_epi64(quotient_29, 1);
+    const __m128i remainder_19 = _mm_slli_epi64(quotient_31, 63);
+    r[7] = remainder_18 ^ _mm_alignr_epi8(remainder_19, remainder_17, 8);
+    const __m128i remainder_20 = a[8] ^ quotient_10 ^ _mm_srli_epi64(quotient_31, 1);
+    const __m128i remainder_21 = _mm_slli_epi64(quotient_10, 63);
+    const __m128i remainder_22 = _mm_slli_epi64(quotient_7, 63);
+    r[8] = remainder_20 ^ _mm_alignr_epi8(remainder_22, remainder_19, 8);
+    const __m128i remainder_23 = _mm_alignr_epi8(remainder_21, remainder_22, 8);
+    const __m128i top_mask = _mm_set_epi64x(0x7f, (long long)0xffffffffffffffff);
+    const __m128i remainder_24 = remainder_0 ^ _mm_srli_epi64(quotient_7, 1) ^ remainder_23;
+    r[9] = remainder_24 & top_mask;
 }
 
 /* r = a * b, reduced. Method: 2-way Karatsuba over 5-way Karatsuba in 13 products over three
@@ -1222,103 +1426,6 @@ void gf2_1223_x1_mul(mem128 *r, const mem128 *a, const mem128 *b)
     r[9] = remainder_26 & top_mask;
 }
 
-/* r = a^2: coefficient i moves to 2i, and is reduced.
- * Words: r 20, a 20.
- * Cost: 132 operations, besides loads and stores.
- * Timing: constant. */
-GF2_1223_ROUTINE
-void gf2_1223_x1_sqr(mem128 *r, const mem128 *a)
-{
-    const __m128i a_0 = a[4];
-    const __m128i swap_0 = _mm_srli_epi64(a[0], 1);
-    const __m128i quotient_0 = _mm_slli_epi64(a[5], 28);
-    const __m128i quotient_1 = _mm_srli_epi64(a_0, 36);
-    const __m128i quotient_2 = _mm_srli_epi64(a[5], 36);
-    const __m128i quotient_3 = quotient_0 ^ _mm_alignr_epi8(quotient_2, quotient_1, 8);
-    const __m128i quotient_4 = _mm_slli_epi64(a[9], 28);
-    const __m128i quotient_5 = _mm_srli_epi64(a[8], 36);
-    const __m128i quotient_6 = quotient_4 ^
-        _mm_alignr_epi8(_mm_srli_epi64(a[9], 36), quotient_5, 8);
-    const __m128i quotient_7 = quotient_3 ^ _mm_slli_epi64(quotient_6, 28);
-    const __m128i quotient_8 = _mm_slli_epi64(a[8], 28);
-    const __m128i quotient_9 = _mm_srli_epi64(a[7], 36);
-    const __m128i quotient_10 = quotient_8 ^ _mm_alignr_epi8(quotient_5, quotient_9, 8);
-    const __m128i quotient_11 = _mm_srli_epi64(quotient_10, 36);
-    const __m128i quotient_12 = _mm_alignr_epi8(_mm_srli_epi64(quotient_6, 36), quotient_11, 8);
-    const __m128i quotient_13 = quotient_7 ^ quotient_12;
-    const __m128i every_other_1_bits = _mm_set1_epi64x(0x5555555555555555);
-    const __m128i swap_1 = (swap_0 ^ quotient_13) & every_other_1_bits;
-    const __m128i mixed_0 = a[0] ^ _mm_slli_epi64(swap_1, 1);
-    const __m128i mixed_1 = quotient_13 ^ swap_1;
-    const __m128i remainder_0 = a[1] ^ quotient_13;
-    const __m128i every_other_2_bits = _mm_set1_epi64x(0x3333333333333333);
-    const __m128i swap_2 = (_mm_srli_epi64(mixed_0, 2) ^ mixed_1) & every_other_2_bits;
-    const __m128i mixed_2 = mixed_1 ^ swap_2;
-    const __m128i mixed_3 = mixed_0 ^ _mm_slli_epi64(swap_2, 2);
-    const __m128i every_other_4_bits = _mm_set1_epi64x(0x0f0f0f0f0f0f0f0f);
-    const __m128i swap_3 = (_mm_srli_epi64(mixed_3, 4) ^ mixed_2) & every_other_4_bits;
-    const __m128i mixed_4 = mixed_2 ^ swap_3;
-    const __m128i mixed_5 = mixed_3 ^ _mm_slli_epi64(swap_3, 4);
-    r[0] = _mm_unpacklo_epi8(mixed_5, mixed_4);
-    r[1] = _mm_unpackhi_epi8(mixed_5, mixed_4);
-    const __m128i swap_4 = _mm_srli_epi64(remainder_0, 1);
-    const __m128i quotient_14 = _mm_slli_epi64(a[6], 28);
-    const __m128i quotient_15 = _mm_srli_epi64(a[6], 36);
-    const __m128i quotient_16 = quotient_14 ^ _mm_alignr_epi8(quotient_15, quotient_2, 8);
-    const __m128i swap_5 = (swap_4 ^ quotient_16) & every_other_1_bits;
-    const __m128i quotient_17 = _mm_alignr_epi8(quotient_9, quotient_15, 8);
-    const __m128i mixed_6 = remainder_0 ^ _mm_slli_epi64(swap_5, 1);
-    const __m128i mixed_7 = quotient_16 ^ swap_5;
-    const __m128i remainder_1 = a[2] ^ quotient_16;
-    const __m128i swap_6 = (_mm_srli_epi64(mixed_6, 2) ^ mixed_7) & every_other_2_bits;
-    const __m128i mixed_8 = mixed_7 ^ swap_6;
-    const __m128i mixed_9 = mixed_6 ^ _mm_slli_epi64(swap_6, 2);
-    const __m128i swap_7 = (_mm_srli_epi64(mixed_9, 4) ^ mixed_8) & every_other_4_bits;
-    const __m128i mixed_10 = mixed_8 ^ swap_7;
-    const __m128i mixed_11 = mixed_9 ^ _mm_slli_epi64(swap_7, 4);
-    r[2] = _mm_unpacklo_epi8(mixed_11, mixed_10);
-    const __m128i a_1 = a[3];
-    r[3] = _mm_unpackhi_epi8(mixed_11, mixed_10);
-    const __m128i swap_8 = _mm_srli_epi64(remainder_1, 1);
-    const __m128i quotient_18 = _mm_slli_epi64(a[7], 28) ^ quotient_17;
-    const __m128i swap_9 = (swap_8 ^ quotient_18) & every_other_1_bits;
-    const __m128i mixed_12 = remainder_1 ^ _mm_slli_epi64(swap_9, 1);
-    const __m128i mixed_13 = quotient_18 ^ swap_9;
-    const __m128i remainder_2 = a_1 ^ quotient_18;
-    const __m128i swap_10 = (_mm_srli_epi64(mixed_12, 2) ^ mixed_13) & every_other_2_bits;
-    const __m128i mixed_14 = mixed_13 ^ swap_10;
-    const __m128i mixed_15 = mixed_12 ^ _mm_slli_epi64(swap_10, 2);
-    const __m128i swap_11 = (_mm_srli_epi64(mixed_15, 4) ^ mixed_14) & every_other_4_bits;
-    const __m128i mixed_16 = mixed_14 ^ swap_11;
-    const __m128i mixed_17 = mixed_15 ^ _mm_slli_epi64(swap_11, 4);
-    r[4] = _mm_unpacklo_epi8(mixed_17, mixed_16);
-    r[5] = _mm_unpackhi_epi8(mixed_17, mixed_16);
-    const __m128i swap_12 = (_mm_srli_epi64(remainder_2, 1) ^ quotient_10) & every_other_1_bits;
-    const __m128i mixed_18 = remainder_2 ^ _mm_slli_epi64(swap_12, 1);
-    const __m128i mixed_19 = quotient_10 ^ swap_12;
-    const __m128i top_mask = _mm_set_epi64x(0x0000000fffffffff, (long long)0xffffffffffffffff);
-    const __m128i remainder_3 = (a_0 ^ quotient_10) & top_mask;
-    const __m128i swap_13 = (_mm_srli_epi64(mixed_18, 2) ^ mixed_19) & every_other_2_bits;
-    const __m128i mixed_20 = mixed_19 ^ swap_13;
-    const __m128i mixed_21 = mixed_18 ^ _mm_slli_epi64(swap_13, 2);
-    const __m128i swap_14 = (_mm_srli_epi64(mixed_21, 4) ^ mixed_20) & every_other_4_bits;
-    const __m128i mixed_22 = mixed_20 ^ swap_14;
-    const __m128i mixed_23 = mixed_21 ^ _mm_slli_epi64(swap_14, 4);
-    r[6] = _mm_unpacklo_epi8(mixed_23, mixed_22);
-    r[7] = _mm_unpackhi_epi8(mixed_23, mixed_22);
-    const __m128i swap_15 = (_mm_srli_epi64(remainder_3, 1) ^ quotient_6) & every_other_1_bits;
-    const __m128i mixed_24 = quotient_6 ^ swap_15;
-    const __m128i mixed_25 = remainder_3 ^ _mm_slli_epi64(swap_15, 1);
-    const __m128i swap_16 = (_mm_srli_epi64(mixed_25, 2) ^ mixed_24) & every_other_2_bits;
-    const __m128i mixed_26 = mixed_24 ^ swap_16;
-    const __m128i mixed_27 = mixed_25 ^ _mm_slli_epi64(swap_16, 2);
-    const __m128i swap_17 = (_mm_srli_epi64(mixed_27, 4) ^ mixed_26) & every_other_4_bits;
-    const __m128i mixed_28 = mixed_26 ^ swap_17;
-    const __m128i mixed_29 = mixed_27 ^ _mm_slli_epi64(swap_17, 4);
-    r[8] = _mm_unpacklo_epi8(mixed_29, mixed_28);
-    r[9] = _mm_unpackhi_epi8(mixed_29, mixed_28);
-}
-
 /* r = a^(1/2). With a written as the sum of x^j a_j(x^2) over j < 2, that is the sum of x^(j/2)
  * a_j(x).
  * Words: r 20, a 20.
@@ -1413,216 +1520,6 @@ void gf2_1223_x1_root(mem128 *r, const mem128 *a)
     r[8] = root_8 ^ _mm_alignr_epi8(root_9, root_7, 8);
     const __m128i root_10 = _mm_alignr_epi8(zero, root_9, 8);
     r[9] = _mm_srli_epi64(sorted_44, 28) ^ root_10;
-}
-
-/* r += the sum of c_i times element i of the table, over the 128 coefficients of the digit c.
- * Every element is read, and masked.
- * Words: r 20, c 2, table 2,560.
- * Cost: 3,216 operations, besides loads and stores.
- * Timing: constant. */
-GF2_1223_ROUTINE
-void gf2_1223_x1_add_combination(mem128 *r, const mem128 *c, const mem128 *table)
-{
-    for (size_t i = 0; i < 2; i++) {
-        for (size_t j = 0; j < 8; j++) {
-            const uint64_t bits_0 = ((const mem64 *)c)[i] >> (8 * j);
-            const uint64_t one = UINT64_C(0x1);
-            const uint64_t zero = UINT64_C(0x0);
-            const __m128i coefficient_0 =
-                _mm_set1_epi64x((long long)(gf2_1223_opaque(zero - (bits_0 & one))));
-            const __m128i total_0 = coefficient_0 & table[640 * i + 80 * j];
-            const __m128i coefficient_1 =
-                _mm_set1_epi64x((long long)(gf2_1223_opaque(zero - ((bits_0 >> 1) & one))));
-            const __m128i total_1 = total_0 ^ (coefficient_1 & table[10 + 640 * i + 80 * j]);
-            const __m128i coefficient_2 =
-                _mm_set1_epi64x((long long)(gf2_1223_opaque(zero - ((bits_0 >> 2) & one))));
-            const __m128i total_2 = total_1 ^ (coefficient_2 & table[20 + 640 * i + 80 * j]);
-            const __m128i coefficient_3 =
-                _mm_set1_epi64x((long long)(gf2_1223_opaque(zero - ((bits_0 >> 3) & one))));
-            const __m128i total_3 = total_2 ^ (coefficient_3 & table[30 + 640 * i + 80 * j]);
-            const __m128i coefficient_4 =
-                _mm_set1_epi64x((long long)(gf2_1223_opaque(zero - ((bits_0 >> 4) & one))));
-            const __m128i total_4 = total_3 ^ (coefficient_4 & table[40 + 640 * i + 80 * j]);
-            const __m128i coefficient_5 =
-                _mm_set1_epi64x((long long)(gf2_1223_opaque(zero - ((bits_0 >> 5) & one))));
-            const __m128i total_5 = total_4 ^ (coefficient_5 & table[50 + 640 * i + 80 * j]);
-            const __m128i coefficient_6 =
-                _mm_set1_epi64x((long long)(gf2_1223_opaque(zero - ((bits_0 >> 6) & one))));
-            const __m128i coefficient_7 =
-                _mm_set1_epi64x((long long)(gf2_1223_opaque(zero - ((bits_0 >> 7) & one))));
-            const __m128i total_6 = total_5 ^ (coefficient_6 & table[60 + 640 * i + 80 * j]);
-            r[0] = r[0] ^ total_6 ^ (coefficient_7 & table[70 + 640 * i + 80 * j]);
-            const __m128i total_7 = coefficient_0 & table[1 + 640 * i + 80 * j];
-            const __m128i total_8 = total_7 ^ (coefficient_1 & table[11 + 640 * i + 80 * j]);
-            const __m128i total_9 = total_8 ^ (coefficient_2 & table[21 + 640 * i + 80 * j]);
-            const __m128i total_10 = total_9 ^ (coefficient_3 & table[31 + 640 * i + 80 * j]);
-            const __m128i total_11 = total_10 ^ (coefficient_4 & table[41 + 640 * i + 80 * j]);
-            const __m128i total_12 = total_11 ^ (coefficient_5 & table[51 + 640 * i + 80 * j]);
-            const __m128i total_13 = total_12 ^ (coefficient_6 & table[61 + 640 * i + 80 * j]);
-            const __m128i total_14 = total_13 ^ (coefficient_7 & table[71 + 640 * i + 80 * j]);
-            r[1] = r[1] ^ total_14;
-            const __m128i total_15 = coefficient_0 & table[2 + 640 * i + 80 * j];
-            const __m128i total_16 = total_15 ^ (coefficient_1 & table[12 + 640 * i + 80 * j]);
-            const __m128i total_17 = total_16 ^ (coefficient_2 & table[22 + 640 * i + 80 * j]);
-            const __m128i total_18 = total_17 ^ (coefficient_3 & table[32 + 640 * i + 80 * j]);
-            const __m128i total_19 = total_18 ^ (coefficient_4 & table[42 + 640 * i + 80 * j]);
-            const __m128i total_20 = total_19 ^ (coefficient_5 & table[52 + 640 * i + 80 * j]);
-            const __m128i total_21 = total_20 ^ (coefficient_6 & table[62 + 640 * i + 80 * j]);
-            const __m128i total_22 = total_21 ^ (coefficient_7 & table[72 + 640 * i + 80 * j]);
-            r[2] = r[2] ^ total_22;
-            const __m128i total_23 = coefficient_0 & table[3 + 640 * i + 80 * j];
-            const __m128i total_24 = total_23 ^ (coefficient_1 & table[13 + 640 * i + 80 * j]);
-            const __m128i total_25 = total_24 ^ (coefficient_2 & table[23 + 640 * i + 80 * j]);
-            const __m128i total_26 = total_25 ^ (coefficient_3 & table[33 + 640 * i + 80 * j]);
-            const __m128i total_27 = total_26 ^ (coefficient_4 & table[43 + 640 * i + 80 * j]);
-            const __m128i total_28 = total_27 ^ (coefficient_5 & table[53 + 640 * i + 80 * j]);
-            const __m128i total_29 = total_28 ^ (coefficient_6 & table[63 + 640 * i + 80 * j]);
-            const __m128i total_30 = total_29 ^ (coefficient_7 & table[73 + 640 * i + 80 * j]);
-            r[3] = r[3] ^ total_30;
-            const __m128i total_31 = coefficient_0 & table[4 + 640 * i + 80 * j];
-            const __m128i total_32 = total_31 ^ (coefficient_1 & table[14 + 640 * i + 80 * j]);
-            const __m128i total_33 = total_32 ^ (coefficient_2 & table[24 + 640 * i + 80 * j]);
-            const __m128i total_34 = total_33 ^ (coefficient_3 & table[34 + 640 * i + 80 * j]);
-            const __m128i total_35 = total_34 ^ (coefficient_4 & table[44 + 640 * i + 80 * j]);
-            const __m128i total_36 = total_35 ^ (coefficient_5 & table[54 + 640 * i + 80 * j]);
-            const __m128i total_37 = total_36 ^ (coefficient_6 & table[64 + 640 * i + 80 * j]);
-            const __m128i total_38 = total_37 ^ (coefficient_7 & table[74 + 640 * i + 80 * j]);
-            r[4] = r[4] ^ total_38;
-            const __m128i total_39 = coefficient_0 & table[5 + 640 * i + 80 * j];
-            const __m128i total_40 = total_39 ^ (coefficient_1 & table[15 + 640 * i + 80 * j]);
-            const __m128i total_41 = total_40 ^ (coefficient_2 & table[25 + 640 * i + 80 * j]);
-            const __m128i total_42 = total_41 ^ (coefficient_3 & table[35 + 640 * i + 80 * j]);
-            const __m128i total_43 = total_42 ^ (coefficient_4 & table[45 + 640 * i + 80 * j]);
-            const __m128i total_44 = total_43 ^ (coefficient_5 & table[55 + 640 * i + 80 * j]);
-            const __m128i total_45 = total_44 ^ (coefficient_6 & table[65 + 640 * i + 80 * j]);
-            const __m128i total_46 = total_45 ^ (coefficient_7 & table[75 + 640 * i + 80 * j]);
-            r[5] = r[5] ^ total_46;
-            const __m128i total_47 = coefficient_0 & table[6 + 640 * i + 80 * j];
-            const __m128i total_48 = total_47 ^ (coefficient_1 & table[16 + 640 * i + 80 * j]);
-            const __m128i total_49 = total_48 ^ (coefficient_2 & table[26 + 640 * i + 80 * j]);
-            const __m128i total_50 = total_49 ^ (coefficient_3 & table[36 + 640 * i + 80 * j]);
-            const __m128i total_51 = total_50 ^ (coefficient_4 & table[46 + 640 * i + 80 * j]);
-            const __m128i total_52 = total_51 ^ (coefficient_5 & table[56 + 640 * i + 80 * j]);
-            const __m128i total_53 = total_52 ^ (coefficient_6 & table[66 + 640 * i + 80 * j]);
-            const __m128i total_54 = total_53 ^ (coefficient_7 & table[76 + 640 * i + 80 * j]);
-            r[6] = r[6] ^ total_54;
-            const __m128i total_55 = coefficient_0 & table[7 + 640 * i + 80 * j];
-            const __m128i total_56 = total_55 ^ (coefficient_1 & table[17 + 640 * i + 80 * j]);
-            const __m128i total_57 = total_56 ^ (coefficient_2 & table[27 + 640 * i + 80 * j]);
-            const __m128i total_58 = total_57 ^ (coefficient_3 & table[37 + 640 * i + 80 * j]);
-            const __m128i total_59 = total_58 ^ (coefficient_4 & table[47 + 640 * i + 80 * j]);
-            const __m128i total_60 = total_59 ^ (coefficient_5 & table[57 + 640 * i + 80 * j]);
-            const __m128i total_61 = total_60 ^ (coefficient_6 & table[67 + 640 * i + 80 * j]);
-            const __m128i total_62 = total_61 ^ (coefficient_7 & table[77 + 640 * i + 80 * j]);
-            r[7] = r[7] ^ total_62;
-            const __m128i total_63 = coefficient_0 & table[8 + 640 * i + 80 * j];
-            const __m128i total_64 = total_63 ^ (coefficient_1 & table[18 + 640 * i + 80 * j]);
-            const __m128i total_65 = total_64 ^ (coefficient_2 & table[28 + 640 * i + 80 * j]);
-            const __m128i total_66 = total_65 ^ (coefficient_3 & table[38 + 640 * i + 80 * j]);
-            const __m128i total_67 = total_66 ^ (coefficient_4 & table[48 + 640 * i + 80 * j]);
-            const __m128i total_68 = total_67 ^ (coefficient_5 & table[58 + 640 * i + 80 * j]);
-            const __m128i total_69 = total_68 ^ (coefficient_6 & table[68 + 640 * i + 80 * j]);
-            const __m128i total_70 = total_69 ^ (coefficient_7 & table[78 + 640 * i + 80 * j]);
-            r[8] = r[8] ^ total_70;
-            const __m128i total_71 = coefficient_0 & table[9 + 640 * i + 80 * j];
-            const __m128i total_72 = total_71 ^ (coefficient_1 & table[19 + 640 * i + 80 * j]);
-            const __m128i total_73 = total_72 ^ (coefficient_2 & table[29 + 640 * i + 80 * j]);
-            const __m128i total_74 = total_73 ^ (coefficient_3 & table[39 + 640 * i + 80 * j]);
-            const __m128i total_75 = total_74 ^ (coefficient_4 & table[49 + 640 * i + 80 * j]);
-            const __m128i total_76 = total_75 ^ (coefficient_5 & table[59 + 640 * i + 80 * j]);
-            const __m128i total_77 = total_76 ^ (coefficient_6 & table[69 + 640 * i + 80 * j]);
-            const __m128i total_78 = total_77 ^ (coefficient_7 & table[79 + 640 * i + 80 * j]);
-            r[9] = r[9] ^ total_78;
-        }
-    }
-}
-
-/* r = a^(2^611) = a(z) for z = x^(2^611), by Horner's rule in z^128 over a's digits. The table
- * holds the elements z^0 to z^128.
- * Words: r 20, a 20.
- * Cost: 10 masked sums, 9 multiplications, 2 copies.
- * Timing: constant. */
-GF2_1223_ROUTINE
-void gf2_1223_x1_frobenius_611(mem128 *r, const mem128 *a)
-{
-    __m128i total[10];
-
-    gf2_1223_x1_copy(total, (const mem128 *)gf2_1223_x1_zero);
-    /* the top digit, at z */
-    gf2_1223_x1_add_combination(total, a + 9, (const mem128 *)gf2_1223_x1_powers_of_z);
-    for (size_t i = 0; i < 9; i++) {
-        /* total * z^128 */
-        gf2_1223_x1_mul(total, total, (const mem128 *)(gf2_1223_x1_powers_of_z + 2560));
-        /* plus the next digit, at z */
-        gf2_1223_x1_add_combination(total, a + 8 - i, (const mem128 *)gf2_1223_x1_powers_of_z);
-    }
-    gf2_1223_x1_copy(r, total);
-}
-
-/* r = 1/a, or 0 for a = 0, as a power of a by the chain of Itoh and Tsujii. The comments write
- * a_k for the product of a's first k conjugates.
- * Words: r 20, a 20.
- * Cost: 611 squares, 14 multiplications, 1 leap.
- * Timing: constant. */
-GF2_1223_ROUTINE
-void gf2_1223_x1_inv(mem128 *r, const mem128 *a)
-{
-    __m128i t[10];
-    __m128i t2[10];
-    __m128i t3[10];
-    __m128i power[10];
-
-    gf2_1223_x1_sqr(t, a); /* a^2 */
-    gf2_1223_x1_mul(t2, t, a); /* a_2 = a^2 * a */
-    gf2_1223_x1_sqr(t, t2); /* a_2^2 */
-    gf2_1223_x1_sqr(t3, t); /* (a_2^2)^2 */
-    gf2_1223_x1_mul(t, t3, t2); /* a_4 = (a_2^2)^2 * a_2 */
-    gf2_1223_x1_sqr(power, t); /* a_4^2 */
-    for (size_t i = 0; i < 3; i++) {
-        gf2_1223_x1_sqr(power, power); /* power^2 */
-    }
-    gf2_1223_x1_mul(t3, power, t); /* a_8 = power * a_4 */
-    gf2_1223_x1_sqr(t, t3); /* a_8^2 */
-    gf2_1223_x1_mul(t3, t, a); /* a_9 = a_8^2 * a */
-    gf2_1223_x1_sqr(power, t3); /* a_9^2 */
-    for (size_t i = 0; i < 8; i++) {
-        gf2_1223_x1_sqr(power, power); /* power^2 */
-    }
-    gf2_1223_x1_mul(t, power, t3); /* a_18 = power * a_9 */
-    gf2_1223_x1_sqr(t3, t); /* a_18^2 */
-    gf2_1223_x1_mul(t, t3, a); /* a_19 = a_18^2 * a */
-    gf2_1223_x1_sqr(power, t); /* a_19^2 */
-    for (size_t i = 0; i < 18; i++) {
-        gf2_1223_x1_sqr(power, power); /* power^2 */
-    }
-    gf2_1223_x1_mul(t3, power, t); /* a_38 = power * a_19 */
-    gf2_1223_x1_sqr(power, t3); /* a_38^2 */
-    for (size_t i = 0; i < 37; i++) {
-        gf2_1223_x1_sqr(power, power); /* power^2 */
-    }
-    gf2_1223_x1_mul(t, power, t3); /* a_76 = power * a_38 */
-    gf2_1223_x1_sqr(power, t); /* a_76^2 */
-    for (size_t i = 0; i < 75; i++) {
-        gf2_1223_x1_sqr(power, power); /* power^2 */
-    }
-    gf2_1223_x1_mul(t3, power, t); /* a_152 = power * a_76 */
-    gf2_1223_x1_sqr(power, t3); /* a_152^2 */
-    for (size_t i = 0; i < 151; i++) {
-        gf2_1223_x1_sqr(power, power); /* power^2 */
-    }
-    gf2_1223_x1_mul(t, power, t3); /* a_304 = power * a_152 */
-    gf2_1223_x1_sqr(t3, t); /* a_304^2 */
-    gf2_1223_x1_mul(t, t3, a); /* a_305 = a_304^2 * a */
-    gf2_1223_x1_sqr(power, t); /* a_305^2 */
-    for (size_t i = 0; i < 304; i++) {
-        gf2_1223_x1_sqr(power, power); /* power^2 */
-    }
-    gf2_1223_x1_mul(t3, power, t); /* a_610 = power * a_305 */
-    gf2_1223_x1_sqr(t, t3); /* a_610^2 */
-    gf2_1223_x1_mul(t3, t, a); /* a_611 = a_610^2 * a */
-    gf2_1223_x1_frobenius_611(t, t3); /* a_611^(2^611) */
-    gf2_1223_x1_mul(t2, t, t3); /* a_1222 = a_611^(2^611) * a_611 */
-    gf2_1223_x1_sqr(r, t2); /* a_1222^2 */
 }
 
 /* r = a * b, for polynomials of 1223 coefficients, not reduced. Method: 2-way Karatsuba over
@@ -2132,8 +2029,8 @@ void gf2_1223_x1_trace(mem128 *r, const mem128 *a)
     r[9] = zero;
 }
 
-/* r = the element 1 if a = 0, else 0.
- * Words: r 20, a 20.
+/* r = whether a = 0.
+ * Words: r 2, a 20.
  * Cost: 16 operations, besides loads and stores.
  * Timing: constant. */
 GF2_1223_ROUTINE
@@ -2143,149 +2040,345 @@ void gf2_1223_x1_is_zero(mem128 *r, const mem128 *a)
     const __m128i any_1 = any_0 | a[9];
     const __m128i any_2 = any_1 | _mm_alignr_epi8(any_1, any_1, 8);
     const __m128i zero = _mm_setzero_si128();
-    const __m128i one = _mm_set1_epi64x(0x1);
-    const __m128i lowest_bit = _mm_set_epi64x(0x0, 0x1);
+    const __m128i one = _mm_set_epi64x(0x0, 0x1);
     const __m128i any_3 = _mm_srli_epi64(any_2 | _mm_sub_epi64(zero, any_2), 63) ^ one;
-    r[0] = any_3 & lowest_bit;
-    r[1] = zero;
-    r[2] = zero;
-    r[3] = zero;
-    r[4] = zero;
-    r[5] = zero;
-    r[6] = zero;
-    r[7] = zero;
-    r[8] = zero;
-    r[9] = zero;
+    r[0] = any_3 & one;
 }
 
-/* r = a if c's constant coefficient is not 0, else b.
- * Words: r 20, c 20, a 20, b 20.
- * Cost: 33 operations, besides loads and stores.
+/* r = a where the mask c is set, else b.
+ * Words: r 20, c 2, a 20, b 20.
+ * Cost: 34 operations, besides loads and stores.
  * Timing: constant. */
 GF2_1223_ROUTINE
-void gf2_1223_x1_select(mem128 *r, const mem128 *c, const mem128 *a, const mem128 *b)
+void gf2_1223_x1_select_20_words(mem128 *r, const mem128 *c, const mem128 *a, const mem128 *b)
 {
-    const __m128i lowest_bit = _mm_set_epi64x(0x0, 0x1);
+    const uint64_t one = UINT64_C(0x1);
+    const uint64_t zero = UINT64_C(0x0);
     const __m128i t_0 = a[0] ^ b[0];
-    const __m128i take_a_0 = c[0] & lowest_bit;
-    const __m128i zero = _mm_setzero_si128();
-    const __m128i take_a_1 = _mm_sub_epi64(zero, _mm_unpacklo_epi64(take_a_0, take_a_0));
-    r[0] = b[0] ^ (t_0 & take_a_1);
-    r[1] = b[1] ^ ((a[1] ^ b[1]) & take_a_1);
-    r[2] = b[2] ^ ((a[2] ^ b[2]) & take_a_1);
-    r[3] = b[3] ^ ((a[3] ^ b[3]) & take_a_1);
-    r[4] = b[4] ^ ((a[4] ^ b[4]) & take_a_1);
-    r[5] = b[5] ^ ((a[5] ^ b[5]) & take_a_1);
-    r[6] = b[6] ^ ((a[6] ^ b[6]) & take_a_1);
-    r[7] = b[7] ^ ((a[7] ^ b[7]) & take_a_1);
-    r[8] = b[8] ^ ((a[8] ^ b[8]) & take_a_1);
-    r[9] = b[9] ^ ((a[9] ^ b[9]) & take_a_1);
+    const __m128i take_a_0 =
+        _mm_set1_epi64x((long long)(gf2_1223_opaque(zero - (((const mem64 *)c)[0] & one))));
+    r[0] = b[0] ^ (t_0 & take_a_0);
+    r[1] = b[1] ^ ((a[1] ^ b[1]) & take_a_0);
+    r[2] = b[2] ^ ((a[2] ^ b[2]) & take_a_0);
+    r[3] = b[3] ^ ((a[3] ^ b[3]) & take_a_0);
+    r[4] = b[4] ^ ((a[4] ^ b[4]) & take_a_0);
+    r[5] = b[5] ^ ((a[5] ^ b[5]) & take_a_0);
+    r[6] = b[6] ^ ((a[6] ^ b[6]) & take_a_0);
+    r[7] = b[7] ^ ((a[7] ^ b[7]) & take_a_0);
+    r[8] = b[8] ^ ((a[8] ^ b[8]) & take_a_0);
+    r[9] = b[9] ^ ((a[9] ^ b[9]) & take_a_0);
 }
 
-/* r = a modulo the modulus, for wide a. The quotient is what lies from x^1223 up, with what that
- * in turn carries so far. It is added to the rest, moved up by each of the modulus's lower
- * powers: 255, 0.
- * Words: r 20, a 40.
- * Cost: 99 operations, besides loads and stores.
+/* r = 1.
+ * Words: r 20.
+ * Cost: 1 copy.
  * Timing: constant. */
 GF2_1223_ROUTINE
-void gf2_1223_x1_reduce(mem128 *r, const mem128 *a)
+void gf2_1223_x1_one(mem128 *r)
 {
-    const __m128i quotient_0 = _mm_slli_epi64(a[10], 57);
-    const __m128i quotient_1 = _mm_srli_epi64(a[9], 7);
-    const __m128i quotient_2 = _mm_srli_epi64(a[10], 7);
-    const __m128i quotient_3 = quotient_0 ^ _mm_alignr_epi8(quotient_2, quotient_1, 8);
-    const __m128i quotient_4 = _mm_slli_epi64(a[17], 57);
-    const __m128i quotient_5 = _mm_srli_epi64(a[16], 7);
-    const __m128i quotient_6 = _mm_srli_epi64(a[17], 7);
-    const __m128i quotient_7 = quotient_4 ^ _mm_alignr_epi8(quotient_6, quotient_5, 8);
-    const __m128i quotient_8 = _mm_slli_epi64(a[18], 57);
-    const __m128i quotient_9 = _mm_srli_epi64(a[18], 7);
-    const __m128i quotient_10 = quotient_8 ^ _mm_alignr_epi8(quotient_9, quotient_6, 8);
-    const __m128i quotient_11 = quotient_3 ^ _mm_alignr_epi8(quotient_10, quotient_7, 9);
-    r[0] = a[0] ^ quotient_11;
-    const __m128i quotient_12 = _mm_slli_epi64(a[11], 57);
-    const __m128i quotient_13 = _mm_srli_epi64(a[11], 7);
-    const __m128i quotient_14 = quotient_12 ^ _mm_alignr_epi8(quotient_13, quotient_2, 8);
-    const __m128i quotient_15 = _mm_slli_epi64(a[19], 57);
-    const __m128i quotient_16 = quotient_15 ^
-        _mm_alignr_epi8(_mm_srli_epi64(a[19], 7), quotient_9, 8);
-    const __m128i quotient_17 = quotient_14 ^ _mm_alignr_epi8(quotient_16, quotient_10, 9);
-    const __m128i remainder_0 = a[9] ^ quotient_16;
-    const __m128i remainder_1 = a[1] ^ quotient_17;
-    const __m128i remainder_2 = _mm_slli_epi64(quotient_11, 63);
-    const __m128i zero = _mm_setzero_si128();
-    const __m128i remainder_3 = _mm_srli_epi64(quotient_11, 1);
-    r[1] = remainder_1 ^ _mm_alignr_epi8(remainder_2, zero, 8);
-    const __m128i quotient_18 = _mm_slli_epi64(a[12], 57);
-    const __m128i quotient_19 = _mm_srli_epi64(a[12], 7);
-    const __m128i quotient_20 = quotient_18 ^ _mm_alignr_epi8(quotient_19, quotient_13, 8);
-    const __m128i remainder_4 = a[2] ^ quotient_20 ^ remainder_3;
-    const __m128i remainder_5 = _mm_slli_epi64(quotient_17, 63);
-    r[2] = remainder_4 ^ _mm_alignr_epi8(remainder_5, remainder_2, 8);
-    const __m128i remainder_6 = _mm_srli_epi64(quotient_17, 1);
-    const __m128i quotient_21 = _mm_slli_epi64(a[13], 57);
-    const __m128i quotient_22 = _mm_srli_epi64(a[13], 7);
-    const __m128i quotient_23 = quotient_21 ^ _mm_alignr_epi8(quotient_22, quotient_19, 8);
-    const __m128i remainder_7 = a[3] ^ quotient_23 ^ remainder_6;
-    const __m128i remainder_8 = _mm_slli_epi64(quotient_20, 63);
-    r[3] = remainder_7 ^ _mm_alignr_epi8(remainder_8, remainder_5, 8);
-    const __m128i remainder_9 = _mm_srli_epi64(quotient_20, 1);
-    const __m128i quotient_24 = _mm_slli_epi64(a[14], 57);
-    const __m128i quotient_25 = _mm_srli_epi64(a[14], 7);
-    const __m128i quotient_26 = quotient_24 ^ _mm_alignr_epi8(quotient_25, quotient_22, 8);
-    const __m128i remainder_10 = a[4] ^ quotient_26 ^ remainder_9;
-    const __m128i remainder_11 = _mm_slli_epi64(quotient_23, 63);
-    r[4] = remainder_10 ^ _mm_alignr_epi8(remainder_11, remainder_8, 8);
-    const __m128i remainder_12 = _mm_srli_epi64(quotient_23, 1);
-    const __m128i quotient_27 = _mm_slli_epi64(a[15], 57);
-    const __m128i quotient_28 = _mm_srli_epi64(a[15], 7);
-    const __m128i quotient_29 = quotient_27 ^ _mm_alignr_epi8(quotient_28, quotient_25, 8);
-    const __m128i quotient_30 = _mm_alignr_epi8(quotient_5, quotient_28, 8);
-    const __m128i remainder_13 = a[5] ^ quotient_29 ^ remainder_12;
-    const __m128i remainder_14 = _mm_slli_epi64(quotient_26, 63);
-    r[5] = remainder_13 ^ _mm_alignr_epi8(remainder_14, remainder_11, 8);
-    const __m128i remainder_15 = _mm_srli_epi64(quotient_26, 1);
-    const __m128i quotient_31 = _mm_slli_epi64(a[16], 57) ^ quotient_30;
-    const __m128i remainder_16 = a[6] ^ quotient_31 ^ remainder_15;
-    const __m128i remainder_17 = _mm_slli_epi64(quotient_29, 63);
-    r[6] = remainder_16 ^ _mm_alignr_epi8(remainder_17, remainder_14, 8);
-    const __m128i remainder_18 = a[7] ^ quotient_7 ^ _mm_srli_epi64(quotient_29, 1);
-    const __m128i remainder_19 = _mm_slli_epi64(quotient_31, 63);
-    r[7] = remainder_18 ^ _mm_alignr_epi8(remainder_19, remainder_17, 8);
-    const __m128i remainder_20 = a[8] ^ quotient_10 ^ _mm_srli_epi64(quotient_31, 1);
-    const __m128i remainder_21 = _mm_slli_epi64(quotient_10, 63);
-    const __m128i remainder_22 = _mm_slli_epi64(quotient_7, 63);
-    r[8] = remainder_20 ^ _mm_alignr_epi8(remainder_22, remainder_19, 8);
-    const __m128i remainder_23 = _mm_alignr_epi8(remainder_21, remainder_22, 8);
-    const __m128i top_mask = _mm_set_epi64x(0x7f, (long long)0xffffffffffffffff);
-    const __m128i remainder_24 = remainder_0 ^ _mm_srli_epi64(quotient_7, 1) ^ remainder_23;
-    r[9] = remainder_24 & top_mask;
+    gf2_1223_x1_copy_20_words(r, (const mem128 *)gf2_1223_x1_c_one);
 }
 
-/* r[0] = the z with z^2 + z = a and constant coefficient 0, and r[1] = 0; or, if there is none,
- * r[0] = 0 and r[1] = 1.
- * Words: r 40, a 20.
- * Cost: 1,222 squares, 612 additions, 2 selections, 1 copy, 1 test.
+/* r += the sum of c_i times element i of the table, over the 128 coefficients of the digit c.
+ * Every element is read, and masked.
+ * Words: r 20, c 2, table 2,560.
+ * Cost: 1,936 operations, besides loads and stores.
  * Timing: constant. */
 GF2_1223_ROUTINE
-void gf2_1223_x1_solve_quadratic(mem128 *r, const mem128 *a)
+void gf2_1223_x1_add_combination(mem128 *r, const mem128 *c, const mem128 *table)
 {
-    __m128i half_trace[10];
+    for (size_t i = 0; i < 2; i++) {
+        for (size_t j = 0; j < 8; j++) {
+            const uint64_t bits_0 = ((const mem64 *)c)[i] >> (8 * j);
+            const uint64_t one = UINT64_C(0x1);
+            const uint64_t zero = UINT64_C(0x0);
+            const __m256i coefficient_0 =
+                _mm256_set1_epi64x((long long)(gf2_1223_opaque(zero - (bits_0 & one))));
+            const __m256i total_0 = coefficient_0 & ((const mem256 *)table)[320 * i + 40 * j];
+            const __m256i coefficient_1 =
+                _mm256_set1_epi64x((long long)(gf2_1223_opaque(zero - ((bits_0 >> 1) & one))));
+            const __m256i total_1 = coefficient_1 & ((const mem256 *)table)[5 + 320 * i + 40 * j];
+            const __m256i total_2 = total_0 ^ total_1;
+            const __m256i coefficient_2 =
+                _mm256_set1_epi64x((long long)(gf2_1223_opaque(zero - ((bits_0 >> 2) & one))));
+            const __m256i total_3 = coefficient_2 & ((const mem256 *)table)[10 + 320 * i + 40 * j];
+            const __m256i total_4 = total_2 ^ total_3;
+            const __m256i coefficient_3 =
+                _mm256_set1_epi64x((long long)(gf2_1223_opaque(zero - ((bits_0 >> 3) & one))));
+            const __m256i total_5 = coefficient_3 & ((const mem256 *)table)[15 + 320 * i + 40 * j];
+            const __m256i total_6 = total_4 ^ total_5;
+            const __m256i coefficient_4 =
+                _mm256_set1_epi64x((long long)(gf2_1223_opaque(zero - ((bits_0 >> 4) & one))));
+            const __m256i total_7 = coefficient_4 & ((const mem256 *)table)[20 + 320 * i + 40 * j];
+            const __m256i total_8 = total_6 ^ total_7;
+            const __m256i coefficient_5 =
+                _mm256_set1_epi64x((long long)(gf2_1223_opaque(zero - ((bits_0 >> 5) & one))));
+            const __m256i total_9 = coefficient_5 & ((const mem256 *)table)[25 + 320 * i + 40 * j];
+            const __m256i total_10 = total_8 ^ total_9;
+            const __m256i coefficient_6 =
+                _mm256_set1_epi64x((long long)(gf2_1223_opaque(zero - ((bits_0 >> 6) & one))));
+            const __m256i coefficient_7 =
+                _mm256_set1_epi64x((long long)(gf2_1223_opaque(zero - ((bits_0 >> 7) & one))));
+            const __m256i total_11 = coefficient_6 & ((const mem256 *)table)[30 + 320 * i + 40 * j];
+            const __m256i total_12 = total_10 ^ total_11;
+            const __m256i total_13 = coefficient_7 & ((const mem256 *)table)[35 + 320 * i + 40 * j];
+            ((mem256 *)r)[0] = ((const mem256 *)r)[0] ^ total_12 ^ total_13;
+            const __m256i total_14 = coefficient_0 & ((const mem256 *)table)[1 + 320 * i + 40 * j];
+            const __m256i total_15 = coefficient_1 & ((const mem256 *)table)[6 + 320 * i + 40 * j];
+            const __m256i total_16 = total_14 ^ total_15;
+            const __m256i total_17 = coefficient_2 & ((const mem256 *)table)[11 + 320 * i + 40 * j];
+            const __m256i total_18 = total_16 ^ total_17;
+            const __m256i total_19 = coefficient_3 & ((const mem256 *)table)[16 + 320 * i + 40 * j];
+            const __m256i total_20 = total_18 ^ total_19;
+            const __m256i total_21 = coefficient_4 & ((const mem256 *)table)[21 + 320 * i + 40 * j];
+            const __m256i total_22 = total_20 ^ total_21;
+            const __m256i total_23 = coefficient_5 & ((const mem256 *)table)[26 + 320 * i + 40 * j];
+            const __m256i total_24 = total_22 ^ total_23;
+            const __m256i total_25 = coefficient_6 & ((const mem256 *)table)[31 + 320 * i + 40 * j];
+            const __m256i total_26 = total_24 ^ total_25;
+            const __m256i total_27 = coefficient_7 & ((const mem256 *)table)[36 + 320 * i + 40 * j];
+            ((mem256 *)r)[1] = ((const mem256 *)r)[1] ^ total_26 ^ total_27;
+            const __m256i total_28 = coefficient_0 & ((const mem256 *)table)[2 + 320 * i + 40 * j];
+            const __m256i total_29 = coefficient_1 & ((const mem256 *)table)[7 + 320 * i + 40 * j];
+            const __m256i total_30 = total_28 ^ total_29;
+            const __m256i total_31 = coefficient_2 & ((const mem256 *)table)[12 + 320 * i + 40 * j];
+            const __m256i total_32 = total_30 ^ total_31;
+            const __m256i total_33 = coefficient_3 & ((const mem256 *)table)[17 + 320 * i + 40 * j];
+            const __m256i total_34 = total_32 ^ total_33;
+            const __m256i total_35 = coefficient_4 & ((const mem256 *)table)[22 + 320 * i + 40 * j];
+            const __m256i total_36 = total_34 ^ total_35;
+            const __m256i total_37 = coefficient_5 & ((const mem256 *)table)[27 + 320 * i + 40 * j];
+            const __m256i total_38 = total_36 ^ total_37;
+            const __m256i total_39 = coefficient_6 & ((const mem256 *)table)[32 + 320 * i + 40 * j];
+            const __m256i total_40 = total_38 ^ total_39;
+            const __m256i total_41 = coefficient_7 & ((const mem256 *)table)[37 + 320 * i + 40 * j];
+            ((mem256 *)r)[2] = ((const mem256 *)r)[2] ^ total_40 ^ total_41;
+            const __m256i total_42 = coefficient_0 & ((const mem256 *)table)[3 + 320 * i + 40 * j];
+            const __m256i total_43 = coefficient_1 & ((const mem256 *)table)[8 + 320 * i + 40 * j];
+            const __m256i total_44 = total_42 ^ total_43;
+            const __m256i total_45 = coefficient_2 & ((const mem256 *)table)[13 + 320 * i + 40 * j];
+            const __m256i total_46 = total_44 ^ total_45;
+            const __m256i total_47 = coefficient_3 & ((const mem256 *)table)[18 + 320 * i + 40 * j];
+            const __m256i total_48 = total_46 ^ total_47;
+            const __m256i total_49 = coefficient_4 & ((const mem256 *)table)[23 + 320 * i + 40 * j];
+            const __m256i total_50 = total_48 ^ total_49;
+            const __m256i total_51 = coefficient_5 & ((const mem256 *)table)[28 + 320 * i + 40 * j];
+            const __m256i total_52 = total_50 ^ total_51;
+            const __m256i total_53 = coefficient_6 & ((const mem256 *)table)[33 + 320 * i + 40 * j];
+            const __m256i total_54 = total_52 ^ total_53;
+            const __m256i total_55 = coefficient_7 & ((const mem256 *)table)[38 + 320 * i + 40 * j];
+            ((mem256 *)r)[3] = ((const mem256 *)r)[3] ^ total_54 ^ total_55;
+            const __m256i total_56 = coefficient_0 & ((const mem256 *)table)[4 + 320 * i + 40 * j];
+            const __m256i total_57 = coefficient_1 & ((const mem256 *)table)[9 + 320 * i + 40 * j];
+            const __m256i total_58 = total_56 ^ total_57;
+            const __m256i total_59 = coefficient_2 & ((const mem256 *)table)[14 + 320 * i + 40 * j];
+            const __m256i total_60 = total_58 ^ total_59;
+            const __m256i total_61 = coefficient_3 & ((const mem256 *)table)[19 + 320 * i + 40 * j];
+            const __m256i total_62 = total_60 ^ total_61;
+            const __m256i total_63 = coefficient_4 & ((const mem256 *)table)[24 + 320 * i + 40 * j];
+            const __m256i total_64 = total_62 ^ total_63;
+            const __m256i total_65 = coefficient_5 & ((const mem256 *)table)[29 + 320 * i + 40 * j];
+            const __m256i total_66 = total_64 ^ total_65;
+            const __m256i total_67 = coefficient_6 & ((const mem256 *)table)[34 + 320 * i + 40 * j];
+            const __m256i total_68 = total_66 ^ total_67;
+            const __m256i total_69 = coefficient_7 & ((const mem256 *)table)[39 + 320 * i + 40 * j];
+            ((mem256 *)r)[4] = ((const mem256 *)r)[4] ^ total_68 ^ total_69;
+        }
+    }
+}
+
+/* r = a^(2^611) = a(z) for z = x^(2^611), by Horner's rule in z^128 over a's digits. The table
+ * holds the elements z^0 to z^128.
+ * Words: r 20, a 20.
+ * Cost: 10 masked sums, 9 multiplications, 2 copies.
+ * Timing: constant. */
+GF2_1223_ROUTINE
+void gf2_1223_x1_frobenius_611(mem128 *r, const mem128 *a)
+{
+    __m128i total[10];
+
+    gf2_1223_x1_copy_20_words(total, (const mem128 *)gf2_1223_x1_c_zero);
+    /* the top digit, at z */
+    gf2_1223_x1_add_combination(total, a + 9, (const mem128 *)gf2_1223_x1_powers_of_z);
+    for (size_t i = 0; i < 9; i++) {
+        /* total * z^128 */
+        gf2_1223_x1_mul(total, total, (const mem128 *)(gf2_1223_x1_powers_of_z + 2560));
+        /* plus the next digit, at z */
+        gf2_1223_x1_add_combination(total, a + 8 - i, (const mem128 *)gf2_1223_x1_powers_of_z);
+    }
+    gf2_1223_x1_copy_20_words(r, total);
+}
+
+/* r = 1/a, or 0 for a = 0, as a power of a by the chain of Itoh and Tsujii. The comments write
+ * a_k for the product of a's first k conjugates.
+ * Words: r 20, a 20.
+ * Cost: 611 squares, 14 multiplications, 1 leap.
+ * Timing: constant. */
+GF2_1223_ROUTINE
+void gf2_1223_x1_inv(mem128 *r, const mem128 *a)
+{
     __m128i t[10];
     __m128i t2[10];
+    __m128i t3[10];
+    gf2_1223_x1_element_by_1_t power[1] __attribute__((aligned(16)));
 
-    gf2_1223_x1_copy(half_trace, a);
-    for (size_t i = 0; i < 611; i++) {
-        gf2_1223_x1_sqr(t, half_trace); /* half_trace^2 */
-        gf2_1223_x1_sqr(t2, t); /* (half_trace^2)^2 */
-        gf2_1223_x1_add(half_trace, t2, a); /* (half_trace^2)^2 + a */
+    gf2_1223_x1_sqr(t, a); /* a^2 */
+    gf2_1223_x1_mul(t2, t, a); /* a_2 = a^2 * a */
+    gf2_1223_x1_sqr(t, t2); /* a_2^2 */
+    gf2_1223_x1_sqr(t3, t); /* (a_2^2)^2 */
+    gf2_1223_x1_mul(t, t3, t2); /* a_4 = (a_2^2)^2 * a_2 */
+    gf2_1223_x1_sqr(power[0].items[0].words, t); /* a_4^2 */
+    for (size_t i = 0; i < 3; i++) {
+        gf2_1223_x1_sqr(power[0].items[0].words, power[0].items[0].words); /* power^2 */
     }
-    gf2_1223_x1_trace(r + 10, a); /* Tr(a) */
-    gf2_1223_x1_add(t2, half_trace, (const mem128 *)gf2_1223_x1_one); /* z + 1 */
-    gf2_1223_x1_select(t, half_trace, t2, half_trace); /* z ? (z + 1) : z */
-    /* Tr(a) ? 0 : (z ? (z + 1) : z) */
-    gf2_1223_x1_select(r, r + 10, (const mem128 *)gf2_1223_x1_zero, t);
+    gf2_1223_x1_mul(t3, power[0].items[0].words, t); /* a_8 = power * a_4 */
+    gf2_1223_x1_sqr(t, t3); /* a_8^2 */
+    gf2_1223_x1_mul(t3, t, a); /* a_9 = a_8^2 * a */
+    gf2_1223_x1_sqr(power[0].items[0].words, t3); /* a_9^2 */
+    for (size_t i = 0; i < 8; i++) {
+        gf2_1223_x1_sqr(power[0].items[0].words, power[0].items[0].words); /* power^2 */
+    }
+    gf2_1223_x1_mul(t, power[0].items[0].words, t3); /* a_18 = power * a_9 */
+    gf2_1223_x1_sqr(t3, t); /* a_18^2 */
+    gf2_1223_x1_mul(t, t3, a); /* a_19 = a_18^2 * a */
+    gf2_1223_x1_sqr(power[0].items[0].words, t); /* a_19^2 */
+    for (size_t i = 0; i < 18; i++) {
+        gf2_1223_x1_sqr(power[0].items[0].words, power[0].items[0].words); /* power^2 */
+    }
+    gf2_1223_x1_mul(t3, power[0].items[0].words, t); /* a_38 = power * a_19 */
+    gf2_1223_x1_sqr(power[0].items[0].words, t3); /* a_38^2 */
+    for (size_t i = 0; i < 37; i++) {
+        gf2_1223_x1_sqr(power[0].items[0].words, power[0].items[0].words); /* power^2 */
+    }
+    gf2_1223_x1_mul(t, power[0].items[0].words, t3); /* a_76 = power * a_38 */
+    gf2_1223_x1_sqr(power[0].items[0].words, t); /* a_76^2 */
+    for (size_t i = 0; i < 75; i++) {
+        gf2_1223_x1_sqr(power[0].items[0].words, power[0].items[0].words); /* power^2 */
+    }
+    gf2_1223_x1_mul(t3, power[0].items[0].words, t); /* a_152 = power * a_76 */
+    gf2_1223_x1_sqr(power[0].items[0].words, t3); /* a_152^2 */
+    for (size_t i = 0; i < 151; i++) {
+        gf2_1223_x1_sqr(power[0].items[0].words, power[0].items[0].words); /* power^2 */
+    }
+    gf2_1223_x1_mul(t, power[0].items[0].words, t3); /* a_304 = power * a_152 */
+    gf2_1223_x1_sqr(t3, t); /* a_304^2 */
+    gf2_1223_x1_mul(t, t3, a); /* a_305 = a_304^2 * a */
+    gf2_1223_x1_sqr(power[0].items[0].words, t); /* a_305^2 */
+    for (size_t i = 0; i < 304; i++) {
+        gf2_1223_x1_sqr(power[0].items[0].words, power[0].items[0].words); /* power^2 */
+    }
+    gf2_1223_x1_mul(t3, power[0].items[0].words, t); /* a_610 = power * a_305 */
+    gf2_1223_x1_sqr(t, t3); /* a_610^2 */
+    gf2_1223_x1_mul(t3, t, a); /* a_611 = a_610^2 * a */
+    gf2_1223_x1_frobenius_611(t, t3); /* a_611^(2^611) */
+    gf2_1223_x1_mul(t2, t, t3); /* a_1222 = a_611^(2^611) * a_611 */
+    gf2_1223_x1_sqr(r, t2); /* a_1222^2 */
+}
+
+/* r = a's constant coefficient.
+ * Words: r 2, a 20.
+ * Cost: 1 operation, besides loads and stores.
+ * Timing: constant. */
+GF2_1223_ROUTINE
+void gf2_1223_x1_is_odd(mem128 *r, const mem128 *a)
+{
+    const __m128i lowest_bit = _mm_set_epi64x(0x0, 0x1);
+    r[0] = a[0] & lowest_bit;
+}
+
+/* r = a where the mask c is set, else zeros.
+ * Words: r 20, c 2, a 20.
+ * Cost: 14 operations, besides loads and stores.
+ * Timing: constant. */
+GF2_1223_ROUTINE
+void gf2_1223_x1_keep_20_words(mem128 *r, const mem128 *c, const mem128 *a)
+{
+    const uint64_t one = UINT64_C(0x1);
+    const uint64_t zero = UINT64_C(0x0);
+    const __m128i take_a_0 =
+        _mm_set1_epi64x((long long)(gf2_1223_opaque(zero - (((const mem64 *)c)[0] & one))));
+    r[0] = a[0] & take_a_0;
+    r[1] = a[1] & take_a_0;
+    r[2] = a[2] & take_a_0;
+    r[3] = a[3] & take_a_0;
+    r[4] = a[4] & take_a_0;
+    r[5] = a[5] & take_a_0;
+    r[6] = a[6] & take_a_0;
+    r[7] = a[7] & take_a_0;
+    r[8] = a[8] & take_a_0;
+    r[9] = a[9] & take_a_0;
+}
+
+/* r = the z with z^2 + z = a and constant coefficient 0, or 0 if there is none.
+ * Words: r 22, a 20.
+ * Cost: 1,222 squares, 612 additions, 3 tests, 2 selections, 1 copy.
+ * Timing: constant. */
+GF2_1223_ROUTINE
+void gf2_1223_x1_solve_quadratic(gf2_1223_x1_solution_t *r, const mem128 *a)
+{
+    __m128i z[10];
+    __m128i t[10];
+    __m128i t2[10];
+    __m128i t3[1];
+
+    gf2_1223_x1_copy_20_words(z, a);
+    for (size_t i = 0; i < 611; i++) {
+        gf2_1223_x1_sqr(t, z); /* z^2 */
+        gf2_1223_x1_sqr(t2, t); /* (z^2)^2 */
+        gf2_1223_x1_add(z, t2, a); /* (z^2)^2 + a */
+    }
+    gf2_1223_x1_trace(t2, a); /* Tr(a) */
+    gf2_1223_x1_is_zero(r->exists, t2); /* Tr(a) == 0 */
+    gf2_1223_x1_is_odd(t3, z); /* is_odd(z) */
+    gf2_1223_x1_add(t2, z, (const mem128 *)gf2_1223_x1_c_one); /* z + 1 */
+    gf2_1223_x1_select_20_words(t, t3, t2, z); /* is_odd(z) ? (z + 1) : z */
+    /* (Tr(a) == 0) ? (is_odd(z) ? (z + 1) : z) : 0 */
+    gf2_1223_x1_keep_20_words(r->root, r->exists, t);
+}
+
+/* r = the solution in its canonical form, and whether there is one.
+ * Words: r 22, a 20.
+ * Cost: 1,222 squares, 612 additions, 3 tests, 2 selections, 1 copy.
+ * Timing: constant. */
+GF2_1223_ROUTINE
+void gf2_1223_x1_fe_solve_quadratic(gf2_1223_x1_solution_t *r, const mem128 *a)
+{
+    gf2_1223_x1_solve_quadratic(r, a);
+}
+
+/* r = not a, for masks.
+ * Words: r 2, a 2.
+ * Cost: 1 operation, besides loads and stores.
+ * Timing: constant. */
+GF2_1223_ROUTINE
+void gf2_1223_x1_mask_not(mem128 *r, const mem128 *a)
+{
+    const uint64_t one = UINT64_C(0x1);
+    ((mem64 *)r)[0] = ((const mem64 *)a)[0] ^ one;
+    const uint64_t zero = UINT64_C(0x0);
+    ((mem64 *)r)[1] = zero;
+}
+
+/* r = a and b, for masks.
+ * Words: r 2, a 2, b 2.
+ * Cost: 1 operation, besides loads and stores.
+ * Timing: constant. */
+GF2_1223_ROUTINE
+void gf2_1223_x1_mask_and(mem128 *r, const mem128 *a, const mem128 *b)
+{
+    ((mem64 *)r)[0] = ((const mem64 *)a)[0] & ((const mem64 *)b)[0];
+    const uint64_t zero = UINT64_C(0x0);
+    ((mem64 *)r)[1] = zero;
+}
+
+/* r = a.
+ * Words: r 2, a 2.
+ * Cost: 0 operations, besides loads and stores.
+ * Timing: constant. */
+GF2_1223_ROUTINE
+void gf2_1223_x1_copy_2_words(mem128 *r, const mem128 *a)
+{
+    r[0] = a[0];
 }
 
 /* r = a + b + c.
@@ -2402,4 +2495,754 @@ void gf2_1223_x1_reduce_add(mem128 *r, const mem128 *a, const mem128 *b)
     const __m128i top_mask = _mm_set_epi64x(0x7f, (long long)0xffffffffffffffff);
     const __m128i remainder_23 = remainder_0 ^ _mm_srli_epi64(quotient_7, 1) ^ remainder_22;
     r[9] = remainder_23 & top_mask;
+}
+
+/* r = a.
+ * Words: r 40, a 40.
+ * Cost: 0 operations, besides loads and stores.
+ * Timing: constant. */
+GF2_1223_ROUTINE
+void gf2_1223_x1_copy_40_words(mem128 *r, const mem128 *a)
+{
+    r[0] = a[0];
+    r[1] = a[1];
+    r[2] = a[2];
+    r[3] = a[3];
+    r[4] = a[4];
+    r[5] = a[5];
+    r[6] = a[6];
+    r[7] = a[7];
+    r[8] = a[8];
+    r[9] = a[9];
+    r[10] = a[10];
+    r[11] = a[11];
+    r[12] = a[12];
+    r[13] = a[13];
+    r[14] = a[14];
+    r[15] = a[15];
+    r[16] = a[16];
+    r[17] = a[17];
+    r[18] = a[18];
+    r[19] = a[19];
+}
+
+/* r = a.
+ * Words: r 80, a 80.
+ * Cost: 0 operations, besides loads and stores.
+ * Timing: constant. */
+GF2_1223_ROUTINE
+void gf2_1223_x1_copy_80_words(mem128 *r, const mem128 *a)
+{
+    for (size_t i = 0; i < 10; i++) {
+        r[4 * i] = a[4 * i];
+        r[1 + 4 * i] = a[1 + 4 * i];
+        r[2 + 4 * i] = a[2 + 4 * i];
+        r[3 + 4 * i] = a[3 + 4 * i];
+    }
+}
+
+/* r = a where the mask c is set, else b.
+ * Words: r 80, c 2, a 80, b 80.
+ * Cost: 124 operations, besides loads and stores.
+ * Timing: constant. */
+GF2_1223_ROUTINE
+void gf2_1223_x1_select_80_words(mem128 *r, const mem128 *c, const mem128 *a, const mem128 *b)
+{
+    const uint64_t one = UINT64_C(0x1);
+    const uint64_t zero = UINT64_C(0x0);
+    const __m128i take_a_0 =
+        _mm_set1_epi64x((long long)(gf2_1223_opaque(zero - (((const mem64 *)c)[0] & one))));
+    for (size_t i = 0; i < 10; i++) {
+        r[4 * i] = b[4 * i] ^ ((a[4 * i] ^ b[4 * i]) & take_a_0);
+        r[1 + 4 * i] = b[1 + 4 * i] ^ ((a[1 + 4 * i] ^ b[1 + 4 * i]) & take_a_0);
+        r[2 + 4 * i] = b[2 + 4 * i] ^ ((a[2 + 4 * i] ^ b[2 + 4 * i]) & take_a_0);
+        r[3 + 4 * i] = b[3 + 4 * i] ^ ((a[3 + 4 * i] ^ b[3 + 4 * i]) & take_a_0);
+    }
+}
+
+/* r = a where the mask c is set, else zeros.
+ * Words: r 80, c 2, a 80.
+ * Cost: 44 operations, besides loads and stores.
+ * Timing: constant. */
+GF2_1223_ROUTINE
+void gf2_1223_x1_keep_80_words(mem128 *r, const mem128 *c, const mem128 *a)
+{
+    const uint64_t one = UINT64_C(0x1);
+    const uint64_t zero = UINT64_C(0x0);
+    const __m128i take_a_0 =
+        _mm_set1_epi64x((long long)(gf2_1223_opaque(zero - (((const mem64 *)c)[0] & one))));
+    for (size_t i = 0; i < 10; i++) {
+        r[4 * i] = a[4 * i] & take_a_0;
+        r[1 + 4 * i] = a[1 + 4 * i] & take_a_0;
+        r[2 + 4 * i] = a[2 + 4 * i] & take_a_0;
+        r[3 + 4 * i] = a[3 + 4 * i] & take_a_0;
+    }
+}
+
+/* r = a.
+ * Words: r 4, a 4.
+ * Cost: 0 operations, besides loads and stores.
+ * Timing: constant. */
+GF2_1223_ROUTINE
+void gf2_1223_x1_copy_4_words(mem128 *r, const mem128 *a)
+{
+    r[0] = a[0];
+    r[1] = a[1];
+}
+
+/* r = a where the mask c is set, else zeros.
+ * Words: r 40, c 2, a 40.
+ * Cost: 24 operations, besides loads and stores.
+ * Timing: constant. */
+GF2_1223_ROUTINE
+void gf2_1223_x1_keep_40_words(mem128 *r, const mem128 *c, const mem128 *a)
+{
+    const uint64_t one = UINT64_C(0x1);
+    const uint64_t zero = UINT64_C(0x0);
+    const __m128i take_a_0 =
+        _mm_set1_epi64x((long long)(gf2_1223_opaque(zero - (((const mem64 *)c)[0] & one))));
+    r[0] = a[0] & take_a_0;
+    r[1] = a[1] & take_a_0;
+    r[2] = a[2] & take_a_0;
+    r[3] = a[3] & take_a_0;
+    r[4] = a[4] & take_a_0;
+    r[5] = a[5] & take_a_0;
+    r[6] = a[6] & take_a_0;
+    r[7] = a[7] & take_a_0;
+    r[8] = a[8] & take_a_0;
+    r[9] = a[9] & take_a_0;
+    r[10] = a[10] & take_a_0;
+    r[11] = a[11] & take_a_0;
+    r[12] = a[12] & take_a_0;
+    r[13] = a[13] & take_a_0;
+    r[14] = a[14] & take_a_0;
+    r[15] = a[15] & take_a_0;
+    r[16] = a[16] & take_a_0;
+    r[17] = a[17] & take_a_0;
+    r[18] = a[18] & take_a_0;
+    r[19] = a[19] & take_a_0;
+}
+
+/* r = a.
+ * Words: r 120, a 120.
+ * Cost: 0 operations, besides loads and stores.
+ * Timing: constant. */
+GF2_1223_ROUTINE
+void gf2_1223_x1_copy_120_words(mem128 *r, const mem128 *a)
+{
+    for (size_t i = 0; i < 15; i++) {
+        r[4 * i] = a[4 * i];
+        r[1 + 4 * i] = a[1 + 4 * i];
+        r[2 + 4 * i] = a[2 + 4 * i];
+        r[3 + 4 * i] = a[3 + 4 * i];
+    }
+}
+
+/* r = a.
+ * Words: r 160, a 160.
+ * Cost: 0 operations, besides loads and stores.
+ * Timing: constant. */
+GF2_1223_ROUTINE
+void gf2_1223_x1_copy_160_words(mem128 *r, const mem128 *a)
+{
+    for (size_t i = 0; i < 20; i++) {
+        r[4 * i] = a[4 * i];
+        r[1 + 4 * i] = a[1 + 4 * i];
+        r[2 + 4 * i] = a[2 + 4 * i];
+        r[3 + 4 * i] = a[3 + 4 * i];
+    }
+}
+
+/* r = a as 245 digits d in radix 32, lowest first. Each is stored as 16 - d, in 5 bits.
+ * Words: r 20, a 20.
+ * Cost: 1,600 integer multiplications, 6,481 other operations, besides loads and stores.
+ * Timing: constant. */
+GF2_1223_ROUTINE
+void gf2_1223_x1_gt_recode(mem128 *r, const mem128 *a)
+{
+    uint64_t carry[1];
+    uint64_t scalar[40];
+    uint64_t piece[80];
+
+    for (size_t i = 0; i < 20; i++) {
+        const uint64_t low_half = UINT64_C(0xffffffff);
+        scalar[2 * i] = ((const mem64 *)a)[i] & low_half;
+        scalar[1 + 2 * i] = ((const mem64 *)a)[i] >> 32;
+    }
+    for (size_t i = 0; i < 20; i++) {
+        const uint64_t zero = UINT64_C(0x0);
+        ((mem64 *)r)[i] = zero;
+    }
+    for (size_t i = 0; i < 40; i++) {
+        piece[i] = gf2_1223_x1_c_gt_recode_piece_start[i];
+    }
+    for (size_t i = 0; i < 40; i++) {
+        const uint64_t zero_0 = UINT64_C(0x0);
+        piece[40 + i] = zero_0;
+    }
+
+    /* piece += scalar times a constant */
+    for (size_t i = 0; i < 40; i++) {
+        const uint64_t zero_1 = UINT64_C(0x0);
+        carry[0] = zero_1;
+        for (size_t j = 0; j < 40; j++) {
+            const uint64_t t_0 = GF2_1223_MUL(gf2_1223_x1_c_gt_recode_factor[j], scalar[i]);
+            const uint64_t t_1 = (t_0 + piece[i + j]) + carry[0];
+            const uint64_t low_half_0 = UINT64_C(0xffffffff);
+            piece[i + j] = t_1 & low_half_0;
+            carry[0] = t_1 >> 32;
+        }
+        piece[40 + i] = carry[0];
+    }
+    for (size_t i = 0; i < 20; i++) {
+        ((mem64 *)r)[i] = piece[2 * i] ^ (piece[1 + 2 * i] << 32);
+    }
+    const uint64_t mask = UINT64_C(0x1ff);
+    ((mem64 *)r)[19] = ((const mem64 *)r)[19] & mask;
+}
+
+/* r = the lowest 5 bits of a >> 1220, for a scalar a of 1225 bits.
+ * Words: r 2, a 20.
+ * Cost: 2 operations, besides loads and stores.
+ * Timing: constant. */
+GF2_1223_ROUTINE
+void gf2_1223_x1_bits_1220_to_1225_of_1225(mem128 *r, const mem128 *a)
+{
+    const uint64_t mask = UINT64_C(0x1f);
+    ((mem64 *)r)[0] = (((const mem64 *)a)[19] >> 4) & mask;
+    const uint64_t zero = UINT64_C(0x0);
+    ((mem64 *)r)[1] = zero;
+}
+
+/* r = entry |digit - 16| of the table, or zeros past its end. Every entry is read.
+ * Words: r 80, table 1,360, digit 2.
+ * Cost: 772 operations, besides loads and stores.
+ * Timing: constant. */
+GF2_1223_ROUTINE
+void gf2_1223_x1_signed_lookup_5_bits_in_17_of_80_words(mem128 *r, const mem128 *table,
+    const mem128 *digit)
+{
+    __m256i masks[17];
+
+    const uint64_t one = UINT64_C(0x1);
+    const uint64_t zero = UINT64_C(0x0);
+    const uint64_t is_entry_0 = gf2_1223_opaque(zero - ((((const mem64 *)digit)[0] >> 4) & one));
+    const uint64_t is_entry_1 = gf2_1223_opaque(zero - (((const mem64 *)digit)[0] & one));
+    const uint64_t all_ones = UINT64_C(0xffffffffffffffff);
+    const uint64_t is_entry_2 = all_ones ^ is_entry_1;
+    const uint64_t is_entry_3 = gf2_1223_opaque(zero - ((((const mem64 *)digit)[0] >> 1) & one));
+    const uint64_t is_entry_4 = is_entry_3 & is_entry_2;
+    const uint64_t is_entry_5 = is_entry_2 ^ is_entry_4;
+    const uint64_t is_entry_6 = is_entry_3 & is_entry_1;
+    const uint64_t is_entry_7 = is_entry_1 ^ is_entry_6;
+    const uint64_t is_entry_8 = gf2_1223_opaque(zero - ((((const mem64 *)digit)[0] >> 2) & one));
+    const uint64_t is_entry_9 = is_entry_8 & is_entry_5;
+    const uint64_t is_entry_10 = is_entry_5 ^ is_entry_9;
+    const uint64_t is_entry_11 = gf2_1223_opaque(zero - ((((const mem64 *)digit)[0] >> 3) & one));
+    const uint64_t is_entry_12 = is_entry_11 & is_entry_10;
+    const uint64_t is_entry_13 = is_entry_10 ^ is_entry_12;
+    const uint64_t is_entry_14 = is_entry_0 & is_entry_13;
+    masks[16] = _mm256_set1_epi64x((long long)(is_entry_13 ^ is_entry_14));
+    masks[0] = _mm256_set1_epi64x((long long)(is_entry_14));
+    const uint64_t is_entry_15 = is_entry_8 & is_entry_7;
+    const uint64_t is_entry_16 = is_entry_7 ^ is_entry_15;
+    const uint64_t is_entry_17 = is_entry_11 & is_entry_16;
+    const uint64_t is_entry_18 = is_entry_16 ^ is_entry_17;
+    const uint64_t is_entry_19 = is_entry_0 & is_entry_18;
+    const uint64_t is_entry_20 = is_entry_18 ^ is_entry_19;
+    const uint64_t is_entry_21 = is_entry_8 & is_entry_6;
+    const uint64_t is_entry_22 = is_entry_6 ^ is_entry_21;
+    const uint64_t is_entry_23 = is_entry_8 & is_entry_4;
+    const uint64_t is_entry_24 = is_entry_4 ^ is_entry_23;
+    const uint64_t is_entry_25 = is_entry_11 & is_entry_21;
+    const uint64_t is_entry_26 = is_entry_21 ^ is_entry_25;
+    const uint64_t is_entry_27 = is_entry_0 & is_entry_25;
+    masks[1] = _mm256_set1_epi64x((long long)(is_entry_19 ^ is_entry_25 ^ is_entry_27));
+    masks[15] = _mm256_set1_epi64x((long long)(is_entry_27 ^ is_entry_20));
+    const uint64_t is_entry_28 = is_entry_11 & is_entry_24;
+    const uint64_t is_entry_29 = is_entry_24 ^ is_entry_28;
+    const uint64_t is_entry_30 = is_entry_0 & is_entry_29;
+    const uint64_t is_entry_31 = is_entry_29 ^ is_entry_30;
+    const uint64_t is_entry_32 = is_entry_11 & is_entry_23;
+    const uint64_t is_entry_33 = is_entry_23 ^ is_entry_32;
+    const uint64_t is_entry_34 = is_entry_0 & is_entry_32;
+    masks[2] = _mm256_set1_epi64x((long long)(is_entry_30 ^ is_entry_32 ^ is_entry_34));
+    masks[14] = _mm256_set1_epi64x((long long)(is_entry_34 ^ is_entry_31));
+    const uint64_t is_entry_35 = is_entry_11 & is_entry_22;
+    const uint64_t is_entry_36 = is_entry_22 ^ is_entry_35;
+    const uint64_t is_entry_37 = is_entry_0 & is_entry_36;
+    const uint64_t is_entry_38 = is_entry_36 ^ is_entry_37;
+    const uint64_t is_entry_39 = is_entry_11 & is_entry_15;
+    const uint64_t is_entry_40 = is_entry_15 ^ is_entry_39;
+    const uint64_t is_entry_41 = is_entry_11 & is_entry_9;
+    const uint64_t is_entry_42 = is_entry_9 ^ is_entry_41;
+    const uint64_t is_entry_43 = is_entry_0 & is_entry_39;
+    masks[3] = _mm256_set1_epi64x((long long)(is_entry_37 ^ is_entry_39 ^ is_entry_43));
+    masks[13] = _mm256_set1_epi64x((long long)(is_entry_43 ^ is_entry_38));
+    const uint64_t is_entry_44 = is_entry_0 & is_entry_42;
+    const uint64_t is_entry_45 = is_entry_42 ^ is_entry_44;
+    const uint64_t is_entry_46 = is_entry_0 & is_entry_41;
+    masks[4] = _mm256_set1_epi64x((long long)(is_entry_44 ^ is_entry_41 ^ is_entry_46));
+    masks[12] = _mm256_set1_epi64x((long long)(is_entry_46 ^ is_entry_45));
+    const uint64_t is_entry_47 = is_entry_0 & is_entry_40;
+    const uint64_t is_entry_48 = is_entry_40 ^ is_entry_47;
+    const uint64_t is_entry_49 = is_entry_0 & is_entry_35;
+    masks[5] = _mm256_set1_epi64x((long long)(is_entry_47 ^ is_entry_35 ^ is_entry_49));
+    masks[11] = _mm256_set1_epi64x((long long)(is_entry_49 ^ is_entry_48));
+    const uint64_t is_entry_50 = is_entry_0 & is_entry_33;
+    const uint64_t is_entry_51 = is_entry_33 ^ is_entry_50;
+    const uint64_t is_entry_52 = is_entry_0 & is_entry_28;
+    masks[6] = _mm256_set1_epi64x((long long)(is_entry_50 ^ is_entry_28 ^ is_entry_52));
+    masks[10] = _mm256_set1_epi64x((long long)(is_entry_52 ^ is_entry_51));
+    const uint64_t is_entry_53 = is_entry_0 & is_entry_26;
+    const uint64_t is_entry_54 = is_entry_26 ^ is_entry_53;
+    const uint64_t is_entry_55 = is_entry_0 & is_entry_17;
+    masks[7] = _mm256_set1_epi64x((long long)(is_entry_53 ^ is_entry_17 ^ is_entry_55));
+    masks[9] = _mm256_set1_epi64x((long long)(is_entry_55 ^ is_entry_54));
+    const uint64_t is_entry_56 = is_entry_0 & is_entry_12;
+    masks[8] = _mm256_set1_epi64x((long long)(is_entry_56 ^ is_entry_12 ^ is_entry_56));
+    for (size_t i = 0; i < 20; i++) {
+        const __m256i t_0 = ((const mem256 *)table)[i] & masks[0];
+        const __m256i t_1 = t_0 ^ (((const mem256 *)table)[20 + i] & masks[1]);
+        const __m256i t_2 = t_1 ^ (((const mem256 *)table)[40 + i] & masks[2]);
+        const __m256i t_3 = t_2 ^ (((const mem256 *)table)[60 + i] & masks[3]);
+        const __m256i t_4 = t_3 ^ (((const mem256 *)table)[80 + i] & masks[4]);
+        const __m256i t_5 = t_4 ^ (((const mem256 *)table)[100 + i] & masks[5]);
+        const __m256i t_6 = t_5 ^ (((const mem256 *)table)[120 + i] & masks[6]);
+        const __m256i t_7 = t_6 ^ (((const mem256 *)table)[140 + i] & masks[7]);
+        const __m256i t_8 = t_7 ^ (((const mem256 *)table)[160 + i] & masks[8]);
+        const __m256i t_9 = t_8 ^ (((const mem256 *)table)[180 + i] & masks[9]);
+        const __m256i t_10 = t_9 ^ (((const mem256 *)table)[200 + i] & masks[10]);
+        const __m256i t_11 = t_10 ^ (((const mem256 *)table)[220 + i] & masks[11]);
+        const __m256i t_12 = t_11 ^ (((const mem256 *)table)[240 + i] & masks[12]);
+        const __m256i t_13 = t_12 ^ (((const mem256 *)table)[260 + i] & masks[13]);
+        const __m256i t_14 = t_13 ^ (((const mem256 *)table)[280 + i] & masks[14]);
+        const __m256i t_15 = t_14 ^ (((const mem256 *)table)[300 + i] & masks[15]);
+        ((mem256 *)r)[i] = t_15 ^ (((const mem256 *)table)[320 + i] & masks[16]);
+    }
+}
+
+/* r = the lowest 1 bits of a >> 4, for a scalar a of 5 bits.
+ * Words: r 2, a 2.
+ * Cost: 2 operations, besides loads and stores.
+ * Timing: constant. */
+GF2_1223_ROUTINE
+void gf2_1223_x1_bits_4_to_5_of_5(mem128 *r, const mem128 *a)
+{
+    const uint64_t mask = UINT64_C(0x1);
+    ((mem64 *)r)[0] = (((const mem64 *)a)[0] >> 4) & mask;
+    const uint64_t zero = UINT64_C(0x0);
+    ((mem64 *)r)[1] = zero;
+}
+
+/* r = the lowest 1225 bits of a << 5, for a scalar a of 1225 bits.
+ * Words: r 20, a 20.
+ * Cost: 59 operations, besides loads and stores.
+ * Timing: constant. */
+GF2_1223_ROUTINE
+void gf2_1223_x1_bits_minus_5_to_1220_of_1225(mem128 *r, const mem128 *a)
+{
+    const uint64_t mask = UINT64_C(0x1ff);
+    const uint64_t t_0 = (((const mem64 *)a)[18] >> 59) ^ (((const mem64 *)a)[19] << 5);
+    ((mem64 *)r)[19] = t_0 & mask;
+    ((mem64 *)r)[18] = (((const mem64 *)a)[17] >> 59) ^ (((const mem64 *)a)[18] << 5);
+    ((mem64 *)r)[17] = (((const mem64 *)a)[16] >> 59) ^ (((const mem64 *)a)[17] << 5);
+    ((mem64 *)r)[16] = (((const mem64 *)a)[15] >> 59) ^ (((const mem64 *)a)[16] << 5);
+    ((mem64 *)r)[15] = (((const mem64 *)a)[14] >> 59) ^ (((const mem64 *)a)[15] << 5);
+    ((mem64 *)r)[14] = (((const mem64 *)a)[13] >> 59) ^ (((const mem64 *)a)[14] << 5);
+    ((mem64 *)r)[13] = (((const mem64 *)a)[12] >> 59) ^ (((const mem64 *)a)[13] << 5);
+    ((mem64 *)r)[12] = (((const mem64 *)a)[11] >> 59) ^ (((const mem64 *)a)[12] << 5);
+    ((mem64 *)r)[11] = (((const mem64 *)a)[10] >> 59) ^ (((const mem64 *)a)[11] << 5);
+    ((mem64 *)r)[10] = (((const mem64 *)a)[9] >> 59) ^ (((const mem64 *)a)[10] << 5);
+    ((mem64 *)r)[9] = (((const mem64 *)a)[8] >> 59) ^ (((const mem64 *)a)[9] << 5);
+    ((mem64 *)r)[8] = (((const mem64 *)a)[7] >> 59) ^ (((const mem64 *)a)[8] << 5);
+    ((mem64 *)r)[7] = (((const mem64 *)a)[6] >> 59) ^ (((const mem64 *)a)[7] << 5);
+    ((mem64 *)r)[6] = (((const mem64 *)a)[5] >> 59) ^ (((const mem64 *)a)[6] << 5);
+    ((mem64 *)r)[5] = (((const mem64 *)a)[4] >> 59) ^ (((const mem64 *)a)[5] << 5);
+    ((mem64 *)r)[4] = (((const mem64 *)a)[3] >> 59) ^ (((const mem64 *)a)[4] << 5);
+    ((mem64 *)r)[3] = (((const mem64 *)a)[2] >> 59) ^ (((const mem64 *)a)[3] << 5);
+    ((mem64 *)r)[2] = (((const mem64 *)a)[1] >> 59) ^ (((const mem64 *)a)[2] << 5);
+    ((mem64 *)r)[1] = (((const mem64 *)a)[0] >> 59) ^ (((const mem64 *)a)[1] << 5);
+    ((mem64 *)r)[0] = ((const mem64 *)a)[0] << 5;
+}
+
+/* r = a where the mask c is set, else zeros.
+ * Words: r 60, c 2, a 60.
+ * Cost: 34 operations, besides loads and stores.
+ * Timing: constant. */
+GF2_1223_ROUTINE
+void gf2_1223_x1_keep_60_words(mem128 *r, const mem128 *c, const mem128 *a)
+{
+    const uint64_t one = UINT64_C(0x1);
+    const uint64_t zero = UINT64_C(0x0);
+    const __m128i take_a_0 =
+        _mm_set1_epi64x((long long)(gf2_1223_opaque(zero - (((const mem64 *)c)[0] & one))));
+    r[0] = a[0] & take_a_0;
+    r[1] = a[1] & take_a_0;
+    r[2] = a[2] & take_a_0;
+    r[3] = a[3] & take_a_0;
+    r[4] = a[4] & take_a_0;
+    r[5] = a[5] & take_a_0;
+    r[6] = a[6] & take_a_0;
+    r[7] = a[7] & take_a_0;
+    r[8] = a[8] & take_a_0;
+    r[9] = a[9] & take_a_0;
+    r[10] = a[10] & take_a_0;
+    r[11] = a[11] & take_a_0;
+    r[12] = a[12] & take_a_0;
+    r[13] = a[13] & take_a_0;
+    r[14] = a[14] & take_a_0;
+    r[15] = a[15] & take_a_0;
+    r[16] = a[16] & take_a_0;
+    r[17] = a[17] & take_a_0;
+    r[18] = a[18] & take_a_0;
+    r[19] = a[19] & take_a_0;
+    r[20] = a[20] & take_a_0;
+    r[21] = a[21] & take_a_0;
+    r[22] = a[22] & take_a_0;
+    r[23] = a[23] & take_a_0;
+    r[24] = a[24] & take_a_0;
+    r[25] = a[25] & take_a_0;
+    r[26] = a[26] & take_a_0;
+    r[27] = a[27] & take_a_0;
+    r[28] = a[28] & take_a_0;
+    r[29] = a[29] & take_a_0;
+}
+
+/* r = a where the mask c is set, else zeros.
+ * Words: r 2, c 2, a 2.
+ * Cost: 5 operations, besides loads and stores.
+ * Timing: constant. */
+GF2_1223_ROUTINE
+void gf2_1223_x1_keep_2_words(mem128 *r, const mem128 *c, const mem128 *a)
+{
+    const uint64_t one = UINT64_C(0x1);
+    const uint64_t zero = UINT64_C(0x0);
+    const __m128i take_a_0 =
+        _mm_set1_epi64x((long long)(gf2_1223_opaque(zero - (((const mem64 *)c)[0] & one))));
+    r[0] = a[0] & take_a_0;
+}
+
+/* r = a or b, for masks.
+ * Words: r 2, a 2, b 2.
+ * Cost: 1 operation, besides loads and stores.
+ * Timing: constant. */
+GF2_1223_ROUTINE
+void gf2_1223_x1_mask_or(mem128 *r, const mem128 *a, const mem128 *b)
+{
+    ((mem64 *)r)[0] = ((const mem64 *)a)[0] | ((const mem64 *)b)[0];
+    const uint64_t zero = UINT64_C(0x0);
+    ((mem64 *)r)[1] = zero;
+}
+
+/* r = a as 245 digits d in radix 32, lowest first. Each is stored as 16 - d, in 5 bits.
+ * Words: r 20, a 20.
+ * Cost: 1,600 integer multiplications, 6,481 other operations, besides loads and stores.
+ * Timing: constant. */
+GF2_1223_ROUTINE
+void gf2_1223_x1_g1_recode(mem128 *r, const mem128 *a)
+{
+    uint64_t carry[1];
+    uint64_t scalar[40];
+    uint64_t piece[80];
+
+    for (size_t i = 0; i < 20; i++) {
+        const uint64_t low_half = UINT64_C(0xffffffff);
+        scalar[2 * i] = ((const mem64 *)a)[i] & low_half;
+        scalar[1 + 2 * i] = ((const mem64 *)a)[i] >> 32;
+    }
+    for (size_t i = 0; i < 20; i++) {
+        const uint64_t zero = UINT64_C(0x0);
+        ((mem64 *)r)[i] = zero;
+    }
+    for (size_t i = 0; i < 40; i++) {
+        piece[i] = gf2_1223_x1_c_gt_recode_piece_start[i];
+    }
+    for (size_t i = 0; i < 40; i++) {
+        const uint64_t zero_0 = UINT64_C(0x0);
+        piece[40 + i] = zero_0;
+    }
+
+    /* piece += scalar times a constant */
+    for (size_t i = 0; i < 40; i++) {
+        const uint64_t zero_1 = UINT64_C(0x0);
+        carry[0] = zero_1;
+        for (size_t j = 0; j < 40; j++) {
+            const uint64_t t_0 = GF2_1223_MUL(gf2_1223_x1_c_gt_recode_factor[j], scalar[i]);
+            const uint64_t t_1 = (t_0 + piece[i + j]) + carry[0];
+            const uint64_t low_half_0 = UINT64_C(0xffffffff);
+            piece[i + j] = t_1 & low_half_0;
+            carry[0] = t_1 >> 32;
+        }
+        piece[40 + i] = carry[0];
+    }
+    for (size_t i = 0; i < 20; i++) {
+        ((mem64 *)r)[i] = piece[2 * i] ^ (piece[1 + 2 * i] << 32);
+    }
+    const uint64_t mask = UINT64_C(0x1ff);
+    ((mem64 *)r)[19] = ((const mem64 *)r)[19] & mask;
+}
+
+/* r = a.
+ * Words: r 60, a 60.
+ * Cost: 0 operations, besides loads and stores.
+ * Timing: constant. */
+GF2_1223_ROUTINE
+void gf2_1223_x1_copy_60_words(mem128 *r, const mem128 *a)
+{
+    r[0] = a[0];
+    r[1] = a[1];
+    r[2] = a[2];
+    r[3] = a[3];
+    r[4] = a[4];
+    r[5] = a[5];
+    r[6] = a[6];
+    r[7] = a[7];
+    r[8] = a[8];
+    r[9] = a[9];
+    r[10] = a[10];
+    r[11] = a[11];
+    r[12] = a[12];
+    r[13] = a[13];
+    r[14] = a[14];
+    r[15] = a[15];
+    r[16] = a[16];
+    r[17] = a[17];
+    r[18] = a[18];
+    r[19] = a[19];
+    r[20] = a[20];
+    r[21] = a[21];
+    r[22] = a[22];
+    r[23] = a[23];
+    r[24] = a[24];
+    r[25] = a[25];
+    r[26] = a[26];
+    r[27] = a[27];
+    r[28] = a[28];
+    r[29] = a[29];
+}
+
+/* r = entry |digit - 16| of the table, or zeros past its end. Every entry is read.
+ * Words: r 60, table 1,020, digit 2.
+ * Cost: 607 operations, besides loads and stores.
+ * Timing: constant. */
+GF2_1223_ROUTINE
+void gf2_1223_x1_signed_lookup_5_bits_in_17_of_60_words(mem128 *r, const mem128 *table,
+    const mem128 *digit)
+{
+    __m256i masks[17];
+
+    const uint64_t one = UINT64_C(0x1);
+    const uint64_t zero = UINT64_C(0x0);
+    const uint64_t is_entry_0 = gf2_1223_opaque(zero - ((((const mem64 *)digit)[0] >> 4) & one));
+    const uint64_t is_entry_1 = gf2_1223_opaque(zero - (((const mem64 *)digit)[0] & one));
+    const uint64_t all_ones = UINT64_C(0xffffffffffffffff);
+    const uint64_t is_entry_2 = all_ones ^ is_entry_1;
+    const uint64_t is_entry_3 = gf2_1223_opaque(zero - ((((const mem64 *)digit)[0] >> 1) & one));
+    const uint64_t is_entry_4 = is_entry_3 & is_entry_2;
+    const uint64_t is_entry_5 = is_entry_2 ^ is_entry_4;
+    const uint64_t is_entry_6 = is_entry_3 & is_entry_1;
+    const uint64_t is_entry_7 = is_entry_1 ^ is_entry_6;
+    const uint64_t is_entry_8 = gf2_1223_opaque(zero - ((((const mem64 *)digit)[0] >> 2) & one));
+    const uint64_t is_entry_9 = is_entry_8 & is_entry_5;
+    const uint64_t is_entry_10 = is_entry_5 ^ is_entry_9;
+    const uint64_t is_entry_11 = gf2_1223_opaque(zero - ((((const mem64 *)digit)[0] >> 3) & one));
+    const uint64_t is_entry_12 = is_entry_11 & is_entry_10;
+    const uint64_t is_entry_13 = is_entry_10 ^ is_entry_12;
+    const uint64_t is_entry_14 = is_entry_0 & is_entry_13;
+    masks[16] = _mm256_set1_epi64x((long long)(is_entry_13 ^ is_entry_14));
+    masks[0] = _mm256_set1_epi64x((long long)(is_entry_14));
+    const uint64_t is_entry_15 = is_entry_8 & is_entry_7;
+    const uint64_t is_entry_16 = is_entry_7 ^ is_entry_15;
+    const uint64_t is_entry_17 = is_entry_11 & is_entry_16;
+    const uint64_t is_entry_18 = is_entry_16 ^ is_entry_17;
+    const uint64_t is_entry_19 = is_entry_0 & is_entry_18;
+    const uint64_t is_entry_20 = is_entry_18 ^ is_entry_19;
+    const uint64_t is_entry_21 = is_entry_8 & is_entry_6;
+    const uint64_t is_entry_22 = is_entry_6 ^ is_entry_21;
+    const uint64_t is_entry_23 = is_entry_8 & is_entry_4;
+    const uint64_t is_entry_24 = is_entry_4 ^ is_entry_23;
+    const uint64_t is_entry_25 = is_entry_11 & is_entry_21;
+    const uint64_t is_entry_26 = is_entry_21 ^ is_entry_25;
+    const uint64_t is_entry_27 = is_entry_0 & is_entry_25;
+    masks[1] = _mm256_set1_epi64x((long long)(is_entry_19 ^ is_entry_25 ^ is_entry_27));
+    masks[15] = _mm256_set1_epi64x((long long)(is_entry_27 ^ is_entry_20));
+    const uint64_t is_entry_28 = is_entry_11 & is_entry_24;
+    const uint64_t is_entry_29 = is_entry_24 ^ is_entry_28;
+    const uint64_t is_entry_30 = is_entry_0 & is_entry_29;
+    const uint64_t is_entry_31 = is_entry_29 ^ is_entry_30;
+    const uint64_t is_entry_32 = is_entry_11 & is_entry_23;
+    const uint64_t is_entry_33 = is_entry_23 ^ is_entry_32;
+    const uint64_t is_entry_34 = is_entry_0 & is_entry_32;
+    masks[2] = _mm256_set1_epi64x((long long)(is_entry_30 ^ is_entry_32 ^ is_entry_34));
+    masks[14] = _mm256_set1_epi64x((long long)(is_entry_34 ^ is_entry_31));
+    const uint64_t is_entry_35 = is_entry_11 & is_entry_22;
+    const uint64_t is_entry_36 = is_entry_22 ^ is_entry_35;
+    const uint64_t is_entry_37 = is_entry_0 & is_entry_36;
+    const uint64_t is_entry_38 = is_entry_36 ^ is_entry_37;
+    const uint64_t is_entry_39 = is_entry_11 & is_entry_15;
+    const uint64_t is_entry_40 = is_entry_15 ^ is_entry_39;
+    const uint64_t is_entry_41 = is_entry_11 & is_entry_9;
+    const uint64_t is_entry_42 = is_entry_9 ^ is_entry_41;
+    const uint64_t is_entry_43 = is_entry_0 & is_entry_39;
+    masks[3] = _mm256_set1_epi64x((long long)(is_entry_37 ^ is_entry_39 ^ is_entry_43));
+    masks[13] = _mm256_set1_epi64x((long long)(is_entry_43 ^ is_entry_38));
+    const uint64_t is_entry_44 = is_entry_0 & is_entry_42;
+    const uint64_t is_entry_45 = is_entry_42 ^ is_entry_44;
+    const uint64_t is_entry_46 = is_entry_0 & is_entry_41;
+    masks[4] = _mm256_set1_epi64x((long long)(is_entry_44 ^ is_entry_41 ^ is_entry_46));
+    masks[12] = _mm256_set1_epi64x((long long)(is_entry_46 ^ is_entry_45));
+    const uint64_t is_entry_47 = is_entry_0 & is_entry_40;
+    const uint64_t is_entry_48 = is_entry_40 ^ is_entry_47;
+    const uint64_t is_entry_49 = is_entry_0 & is_entry_35;
+    masks[5] = _mm256_set1_epi64x((long long)(is_entry_47 ^ is_entry_35 ^ is_entry_49));
+    masks[11] = _mm256_set1_epi64x((long long)(is_entry_49 ^ is_entry_48));
+    const uint64_t is_entry_50 = is_entry_0 & is_entry_33;
+    const uint64_t is_entry_51 = is_entry_33 ^ is_entry_50;
+    const uint64_t is_entry_52 = is_entry_0 & is_entry_28;
+    masks[6] = _mm256_set1_epi64x((long long)(is_entry_50 ^ is_entry_28 ^ is_entry_52));
+    masks[10] = _mm256_set1_epi64x((long long)(is_entry_52 ^ is_entry_51));
+    const uint64_t is_entry_53 = is_entry_0 & is_entry_26;
+    const uint64_t is_entry_54 = is_entry_26 ^ is_entry_53;
+    const uint64_t is_entry_55 = is_entry_0 & is_entry_17;
+    masks[7] = _mm256_set1_epi64x((long long)(is_entry_53 ^ is_entry_17 ^ is_entry_55));
+    masks[9] = _mm256_set1_epi64x((long long)(is_entry_55 ^ is_entry_54));
+    const uint64_t is_entry_56 = is_entry_0 & is_entry_12;
+    masks[8] = _mm256_set1_epi64x((long long)(is_entry_56 ^ is_entry_12 ^ is_entry_56));
+    for (size_t i = 0; i < 15; i++) {
+        const __m256i t_0 = ((const mem256 *)table)[i] & masks[0];
+        const __m256i t_1 = t_0 ^ (((const mem256 *)table)[15 + i] & masks[1]);
+        const __m256i t_2 = t_1 ^ (((const mem256 *)table)[30 + i] & masks[2]);
+        const __m256i t_3 = t_2 ^ (((const mem256 *)table)[45 + i] & masks[3]);
+        const __m256i t_4 = t_3 ^ (((const mem256 *)table)[60 + i] & masks[4]);
+        const __m256i t_5 = t_4 ^ (((const mem256 *)table)[75 + i] & masks[5]);
+        const __m256i t_6 = t_5 ^ (((const mem256 *)table)[90 + i] & masks[6]);
+        const __m256i t_7 = t_6 ^ (((const mem256 *)table)[105 + i] & masks[7]);
+        const __m256i t_8 = t_7 ^ (((const mem256 *)table)[120 + i] & masks[8]);
+        const __m256i t_9 = t_8 ^ (((const mem256 *)table)[135 + i] & masks[9]);
+        const __m256i t_10 = t_9 ^ (((const mem256 *)table)[150 + i] & masks[10]);
+        const __m256i t_11 = t_10 ^ (((const mem256 *)table)[165 + i] & masks[11]);
+        const __m256i t_12 = t_11 ^ (((const mem256 *)table)[180 + i] & masks[12]);
+        const __m256i t_13 = t_12 ^ (((const mem256 *)table)[195 + i] & masks[13]);
+        const __m256i t_14 = t_13 ^ (((const mem256 *)table)[210 + i] & masks[14]);
+        const __m256i t_15 = t_14 ^ (((const mem256 *)table)[225 + i] & masks[15]);
+        ((mem256 *)r)[i] = t_15 ^ (((const mem256 *)table)[240 + i] & masks[16]);
+    }
+}
+
+/* r = a where the mask c is set, else b.
+ * Words: r 60, c 2, a 60, b 60.
+ * Cost: 94 operations, besides loads and stores.
+ * Timing: constant. */
+GF2_1223_ROUTINE
+void gf2_1223_x1_select_60_words(mem128 *r, const mem128 *c, const mem128 *a, const mem128 *b)
+{
+    const uint64_t one = UINT64_C(0x1);
+    const uint64_t zero = UINT64_C(0x0);
+    const __m128i t_0 = a[0] ^ b[0];
+    const __m128i take_a_0 =
+        _mm_set1_epi64x((long long)(gf2_1223_opaque(zero - (((const mem64 *)c)[0] & one))));
+    r[0] = b[0] ^ (t_0 & take_a_0);
+    r[1] = b[1] ^ ((a[1] ^ b[1]) & take_a_0);
+    r[2] = b[2] ^ ((a[2] ^ b[2]) & take_a_0);
+    r[3] = b[3] ^ ((a[3] ^ b[3]) & take_a_0);
+    r[4] = b[4] ^ ((a[4] ^ b[4]) & take_a_0);
+    r[5] = b[5] ^ ((a[5] ^ b[5]) & take_a_0);
+    r[6] = b[6] ^ ((a[6] ^ b[6]) & take_a_0);
+    r[7] = b[7] ^ ((a[7] ^ b[7]) & take_a_0);
+    r[8] = b[8] ^ ((a[8] ^ b[8]) & take_a_0);
+    r[9] = b[9] ^ ((a[9] ^ b[9]) & take_a_0);
+    r[10] = b[10] ^ ((a[10] ^ b[10]) & take_a_0);
+    r[11] = b[11] ^ ((a[11] ^ b[11]) & take_a_0);
+    r[12] = b[12] ^ ((a[12] ^ b[12]) & take_a_0);
+    r[13] = b[13] ^ ((a[13] ^ b[13]) & take_a_0);
+    r[14] = b[14] ^ ((a[14] ^ b[14]) & take_a_0);
+    r[15] = b[15] ^ ((a[15] ^ b[15]) & take_a_0);
+    r[16] = b[16] ^ ((a[16] ^ b[16]) & take_a_0);
+    r[17] = b[17] ^ ((a[17] ^ b[17]) & take_a_0);
+    r[18] = b[18] ^ ((a[18] ^ b[18]) & take_a_0);
+    r[19] = b[19] ^ ((a[19] ^ b[19]) & take_a_0);
+    r[20] = b[20] ^ ((a[20] ^ b[20]) & take_a_0);
+    r[21] = b[21] ^ ((a[21] ^ b[21]) & take_a_0);
+    r[22] = b[22] ^ ((a[22] ^ b[22]) & take_a_0);
+    r[23] = b[23] ^ ((a[23] ^ b[23]) & take_a_0);
+    r[24] = b[24] ^ ((a[24] ^ b[24]) & take_a_0);
+    r[25] = b[25] ^ ((a[25] ^ b[25]) & take_a_0);
+    r[26] = b[26] ^ ((a[26] ^ b[26]) & take_a_0);
+    r[27] = b[27] ^ ((a[27] ^ b[27]) & take_a_0);
+    r[28] = b[28] ^ ((a[28] ^ b[28]) & take_a_0);
+    r[29] = b[29] ^ ((a[29] ^ b[29]) & take_a_0);
+}
+
+/* r = the lowest 1 bits of a >> 2, for a scalar a of 3 bits.
+ * Words: r 2, a 2.
+ * Cost: 2 operations, besides loads and stores.
+ * Timing: constant. */
+GF2_1223_ROUTINE
+void gf2_1223_x1_bits_2_to_3_of_3(mem128 *r, const mem128 *a)
+{
+    const uint64_t mask = UINT64_C(0x1);
+    ((mem64 *)r)[0] = (((const mem64 *)a)[0] >> 2) & mask;
+    const uint64_t zero = UINT64_C(0x0);
+    ((mem64 *)r)[1] = zero;
+}
+
+/* r = entry |digit - 1| of the table, or zeros past its end. Every entry is read.
+ * Words: r 60, table 120, digit 2.
+ * Cost: 51 operations, besides loads and stores.
+ * Timing: constant. */
+GF2_1223_ROUTINE
+void gf2_1223_x1_signed_lookup_1_bits_in_2_of_60_words(mem128 *r, const mem128 *table,
+    const mem128 *digit)
+{
+    __m256i masks[2];
+
+    const uint64_t one = UINT64_C(0x1);
+    const uint64_t zero = UINT64_C(0x0);
+    const uint64_t is_entry_0 = gf2_1223_opaque(zero - (((const mem64 *)digit)[0] & one));
+    masks[0] = _mm256_set1_epi64x((long long)(is_entry_0));
+    const uint64_t all_ones = UINT64_C(0xffffffffffffffff);
+    masks[1] = _mm256_set1_epi64x((long long)(all_ones ^ is_entry_0));
+    for (size_t i = 0; i < 15; i++) {
+        const __m256i t_0 = ((const mem256 *)table)[i] & masks[0];
+        ((mem256 *)r)[i] = t_0 ^ (((const mem256 *)table)[15 + i] & masks[1]);
+    }
+}
+
+/* r = the lowest 1 bits of a >> 0, for a scalar a of 1 bits.
+ * Words: r 2, a 2.
+ * Cost: 1 operation, besides loads and stores.
+ * Timing: constant. */
+GF2_1223_ROUTINE
+void gf2_1223_x1_bits_0_to_1_of_1(mem128 *r, const mem128 *a)
+{
+    const uint64_t mask = UINT64_C(0x1);
+    ((mem64 *)r)[0] = ((const mem64 *)a)[0] & mask;
+    const uint64_t zero = UINT64_C(0x0);
+    ((mem64 *)r)[1] = zero;
+}
+
+/* r = the lowest 3 bits of a << 1, for a scalar a of 3 bits.
+ * Words: r 2, a 2.
+ * Cost: 2 operations, besides loads and stores.
+ * Timing: constant. */
+GF2_1223_ROUTINE
+void gf2_1223_x1_bits_minus_1_to_2_of_3(mem128 *r, const mem128 *a)
+{
+    const uint64_t mask = UINT64_C(0x7);
+    ((mem64 *)r)[0] = (((const mem64 *)a)[0] << 1) & mask;
+    const uint64_t zero = UINT64_C(0x0);
+    ((mem64 *)r)[1] = zero;
+}
+
+/* r = a xor b, for masks.
+ * Words: r 2, a 2, b 2.
+ * Cost: 1 operation, besides loads and stores.
+ * Timing: constant. */
+GF2_1223_ROUTINE
+void gf2_1223_x1_mask_xor(mem128 *r, const mem128 *a, const mem128 *b)
+{
+    ((mem64 *)r)[0] = ((const mem64 *)a)[0] ^ ((const mem64 *)b)[0];
+    const uint64_t zero = UINT64_C(0x0);
+    ((mem64 *)r)[1] = zero;
 }

@@ -14,68 +14,794 @@
 /* A digit holds 128 coefficients. Lowest first, an element has 10 digits and a wide value, a
  * product before its reduction, has 20. Unused bits are zero. */
 
-static const uint64_t gf2_1223_x1_one[20] = {1};
+static const uint64_t gf2_1223_x1_c_one[20] = {1};
 
-static const uint64_t gf2_1223_x1_zero[20] = {0};
+static const uint64_t gf2_1223_x1_c_zero[20] = {0};
 
-static const uint64_t gf2_1223_x1_shift_c[20] = {
+static const uint64_t gf2_1223_x1_c_digits[20] = {
+    0x3b7543b7543b7543, 0x43b7543b7543b754, 0x543b7543b7543b75, 0x7543b7543b7543b7,
+    0xb7543b7543b7543b, 0x3b7543b7543b7543, 0x43b7543b7543b754, 0x543b7543b7543b75,
+    0x7543b7543b7543b7, 0xea876ea543b7543b, 0x6ea876ea876ea876, 0x76ea876ea876ea87,
+    0x876ea876ea876ea8, 0xa876ea876ea876ea, 0xea876ea876ea876e, 0x6ea876ea876ea876,
+    0x76ea876ea876ea87, 0x876ea876ea876ea8, 0xa876ea876ea876ea, 0x00000000000000ee,
+};
+
+static const uint64_t gf2_1223_x1_c_g1_x[20] = {
+    0xe275a72789d69c9c, 0x9e275a72789d69c9, 0xc9e275a72789d69c, 0x3c9e275a72789d69,
+    0x32fb196ccbec65b3, 0xb32fb196ccbec65b, 0x5b32fb196ccbec65, 0x65b32fb196ccbec6,
+    0xc65b32fb196ccbec, 0xec65b32fb196ccbe, 0xbec65b32fb196ccb, 0xcbec65b32fb196cc,
+    0xccbec65b32fb196c, 0x6ccbec65b32fb196, 0x96ccbec65b32fb19, 0x196ccbec65b32fb1,
+    0xb196ccbec65b32fb, 0xfb196ccbec65b32f, 0x2fb196ccbec65b32, 0x0000000000000013,
+};
+
+static const uint64_t gf2_1223_x1_c_g1_y[20] = {
+    0x794687548f883ba0, 0x3f3a51ea259238de, 0xea02786193689ca1, 0x62dd5e876f6cfb65,
+    0xefca76faf1906008, 0x9fb6238855d6ec58, 0x77446649a60ef6f2, 0x233e93b3dd90c84b,
+    0x4e2295e60adbaa69, 0xb41723ef464a8893, 0xd9d50cf73639f381, 0x4a4d35278f3499c6,
+    0xcad626cbb56a4c23, 0x542c0ed47fd62715, 0xa21a96970591f041, 0x47b08de2955d4637,
+    0x94b043fb7897f5c1, 0x0b24907e7b692751, 0x0c4044acb36c7568, 0x0000000000000034,
+};
+
+static const uint64_t gf2_1223_x1_c_true[2] = {1};
+
+static const uint64_t gf2_1223_x1_c_false[2] = {0};
+
+static const uint64_t gf2_1223_x1_c_shift_c[20] = {
     0x0000000000000002,
 };
 
-static const uint64_t gf2_1223_x1_shift_d[20] = {
+static const uint64_t gf2_1223_x1_c_shift_d[20] = {
     0x0000000000000000, 0x0000000000000000, 0x0000000000000000, 0x0000000000000000,
     0x0000000000000000, 0x0000000000000000, 0x0000000000000000, 0x0000000000000000,
     0x0000000000000000, 0x0000000800000000,
 };
 
-/* r = 1 if p = (x, y) is on the curve, else 0.
- * Words: r 20, p 40.
- * Cost: 2 squares, 2 additions, 1 multiplication, 1 test.
+static const uint64_t gf2_1223_x1_c_digits_ce8135e7[2] = {
+    0x0000000000000002,
+};
+
+/* r = 1.
+ * Words: r 80.
+ * Cost: 4 copies.
  * Timing: constant. */
 GF2_1223_ROUTINE
-void gf2_1223_x1_is_on_curve(mem128 *r, const mem128 *p)
+void gf2_1223_x1_gt_one(gf2_1223_x1_element_t *r)
+{
+    gf2_1223_x1_copy_20_words(r[0].words, (const mem128 *)gf2_1223_x1_c_one);
+    gf2_1223_x1_copy_20_words(r[1].words, (const mem128 *)gf2_1223_x1_c_zero);
+    gf2_1223_x1_copy_20_words(r[2].words, (const mem128 *)gf2_1223_x1_c_zero);
+    gf2_1223_x1_copy_20_words(r[3].words, (const mem128 *)gf2_1223_x1_c_zero);
+}
+
+/* r = a * b, canonical.
+ * Words: r 80, a 80, b 80.
+ * Cost: 14 additions, 9 multiplications, 6 reductions.
+ * Timing: constant. */
+GF2_1223_ROUTINE
+void gf2_1223_x1_gt_mul(gf2_1223_x1_element_t *r, const gf2_1223_x1_element_t *a,
+    const gf2_1223_x1_element_t *b)
+{
+    gf2_1223_x1_fq4_mul(r, a, b);
+}
+
+/* r = f^(q^2), which is 1/f in the target group.
+ * Words: r 80, f 80.
+ * Cost: 2 additions, 1 copy.
+ * Timing: constant. */
+GF2_1223_ROUTINE
+void gf2_1223_x1_fq4_conjugate(gf2_1223_x1_element_t *r, const gf2_1223_x1_element_t *f)
+{
+    gf2_1223_x1_add(r[0].words, f[0].words, f[2].words); /* f[0] + f[2] */
+    gf2_1223_x1_add(r[1].words, f[1].words, f[3].words); /* f[1] + f[3] */
+    gf2_1223_x1_copy_40_words((mem128 *)&r[2], (const mem128 *)&f[2]);
+}
+
+/* r = 1/a in the target group, canonical.
+ * Words: r 80, a 80.
+ * Cost: 2 additions, 1 copy.
+ * Timing: constant. */
+GF2_1223_ROUTINE
+void gf2_1223_x1_gt_inv(gf2_1223_x1_element_t *r, const gf2_1223_x1_element_t *a)
+{
+    gf2_1223_x1_fq4_conjugate(r, a);
+}
+
+/* r = the digits of a scalar.
+ * Words: r 20, scalar 20.
+ * Cost: 1 recoding.
+ * Timing: constant. */
+GF2_1223_ROUTINE
+void gf2_1223_x1_gt_digits(gf2_1223_x1_scalar_1225_t *r, const mem128 *scalar)
+{
+    gf2_1223_x1_gt_recode(r[0].words, scalar);
+}
+
+/* r = f^2 in F_q^4.
+ * Words: r 80, f 80.
+ * Cost: 4 squares, 3 additions.
+ * Timing: constant. */
+GF2_1223_ROUTINE
+void gf2_1223_x1_fq4_sqr(gf2_1223_x1_element_t *r, const gf2_1223_x1_element_t *f)
 {
     __m128i t[10];
     __m128i t2[10];
     __m128i t3[10];
 
-    gf2_1223_x1_sqr(t, p + 10); /* p[1]^2 */
-    gf2_1223_x1_sqr(t2, p); /* p[0]^2 */
-    gf2_1223_x1_mul(t3, t2, p); /* p[0]^2 * p[0] */
-    gf2_1223_x1_add_add(t2, t3, p, t); /* p[0]^2 * p[0] + p[0] + p[1]^2 */
-    gf2_1223_x1_add(t3, t2, p + 10); /* defect = t2 + p[1] */
-    gf2_1223_x1_is_zero(r, t3); /* defect == 0 */
+    gf2_1223_x1_sqr(t, f[0].words); /* f[0]^2 */
+    gf2_1223_x1_sqr(t2, f[1].words); /* f[1]^2 */
+    gf2_1223_x1_sqr(t3, f[2].words); /* f[2]^2 */
+    gf2_1223_x1_sqr(r[3].words, f[3].words); /* f[3]^2 */
+    gf2_1223_x1_add_add(r[0].words, t, t2, r[3].words); /* f[0]^2 + f[1]^2 + f[3]^2 */
+    gf2_1223_x1_add(r[1].words, t2, t3); /* f[1]^2 + f[2]^2 */
+    gf2_1223_x1_add(r[2].words, t3, r[3].words); /* f[2]^2 + f[3]^2 */
 }
 
-/* r = 1 if a point with this y is compressed with the tag 03, else 0.
- * Words: r 20, y 20.
- * Cost: 1 selection.
+/* r = a to the power of the scalar, in the target group.
+ * Words: r 80, a 80, scalar 20.
+ * Cost: 7,688 additions, 4,912 squares, 2,259 multiplications, 1,506 reductions, 734 shifts, 494
+ * copies, 246 selections, 245 table scans, 4 tests, 4 mask operations, 1 recoding.
  * Timing: constant. */
 GF2_1223_ROUTINE
-void gf2_1223_x1_is_odd(mem128 *r, const mem128 *y)
+void gf2_1223_x1_gt_pow(gf2_1223_x1_element_t *r, const gf2_1223_x1_element_t *a,
+    const mem128 *scalar)
 {
-    /* y ? 1 : 0 */
-    gf2_1223_x1_select(r, y, (const mem128 *)gf2_1223_x1_one, (const mem128 *)gf2_1223_x1_zero);
+    gf2_1223_x1_scalar_1225_t digits[1] __attribute__((aligned(16)));
+    gf2_1223_x1_element_by_4_t table[17] __attribute__((aligned(64)));
+    __m128i bits[1];
+    gf2_1223_x1_element_t entry[4] __attribute__((aligned(16)));
+    __m128i bits2[1];
+    gf2_1223_x1_element_t t[4] __attribute__((aligned(16)));
+    gf2_1223_x1_element_t total[4] __attribute__((aligned(16)));
+    gf2_1223_x1_element_t scaled[4] __attribute__((aligned(16)));
+    gf2_1223_x1_element_t t2[4] __attribute__((aligned(16)));
+    __m128i t3[1];
+    __m128i t4[1];
+    __m128i mask[1];
+    __m128i mask2[1];
+
+    gf2_1223_x1_gt_digits(digits, scalar);
+    gf2_1223_x1_fq4_sqr(table[2].items, a);
+    gf2_1223_x1_fq4_mul(table[3].items, table[2].items, a);
+    gf2_1223_x1_fq4_sqr(table[4].items, table[2].items);
+    gf2_1223_x1_fq4_mul(table[5].items, table[4].items, a);
+    gf2_1223_x1_fq4_sqr(table[6].items, table[3].items);
+    gf2_1223_x1_fq4_mul(table[7].items, table[6].items, a);
+    gf2_1223_x1_fq4_sqr(table[8].items, table[4].items);
+    gf2_1223_x1_fq4_mul(table[9].items, table[8].items, a);
+    gf2_1223_x1_fq4_sqr(table[10].items, table[5].items);
+    gf2_1223_x1_fq4_mul(table[11].items, table[10].items, a);
+    gf2_1223_x1_fq4_sqr(table[12].items, table[6].items);
+    gf2_1223_x1_fq4_mul(table[13].items, table[12].items, a);
+    gf2_1223_x1_fq4_sqr(table[14].items, table[7].items);
+    gf2_1223_x1_fq4_mul(table[15].items, table[14].items, a);
+    gf2_1223_x1_fq4_sqr(table[16].items, table[8].items);
+    gf2_1223_x1_copy_20_words(table[0].items[0].words, (const mem128 *)gf2_1223_x1_c_one);
+    gf2_1223_x1_copy_20_words(table[0].items[1].words, (const mem128 *)gf2_1223_x1_c_zero);
+    gf2_1223_x1_copy_20_words(table[0].items[2].words, (const mem128 *)gf2_1223_x1_c_zero);
+    gf2_1223_x1_copy_20_words(table[0].items[3].words, (const mem128 *)gf2_1223_x1_c_zero);
+    gf2_1223_x1_copy_80_words((mem128 *)table[1].items, (const mem128 *)a);
+    gf2_1223_x1_bits_1220_to_1225_of_1225(bits, digits[0].words);
+    gf2_1223_x1_signed_lookup_5_bits_in_17_of_80_words((mem128 *)entry, (const mem128 *)table,
+        bits);
+    gf2_1223_x1_bits_4_to_5_of_5(bits2, bits);
+    gf2_1223_x1_fq4_conjugate(t, entry);
+    /* bits2 ? t : entry */
+    gf2_1223_x1_select_80_words((mem128 *)total, bits2, (const mem128 *)t, (const mem128 *)entry);
+    for (size_t i = 0; i < 244; i++) {
+        gf2_1223_x1_bits_minus_5_to_1220_of_1225(digits[0].words, digits[0].words);
+        gf2_1223_x1_copy_80_words((mem128 *)scaled, (const mem128 *)total);
+        for (size_t j = 0; j < 5; j++) {
+            gf2_1223_x1_fq4_sqr(scaled, scaled);
+        }
+        gf2_1223_x1_bits_1220_to_1225_of_1225(bits2, digits[0].words);
+        gf2_1223_x1_signed_lookup_5_bits_in_17_of_80_words((mem128 *)entry, (const mem128 *)table,
+            bits2);
+        gf2_1223_x1_bits_4_to_5_of_5(bits, bits2);
+        gf2_1223_x1_fq4_conjugate(t, entry);
+        /* bits ? t : entry */
+        gf2_1223_x1_select_80_words((mem128 *)t2, bits, (const mem128 *)t, (const mem128 *)entry);
+        gf2_1223_x1_fq4_mul(total, scaled, t2);
+    }
+    gf2_1223_x1_is_zero(t3, a[0].words); /* a[0] == 0 */
+    gf2_1223_x1_is_zero(t4, a[1].words); /* a[1] == 0 */
+    gf2_1223_x1_mask_and(mask, t3, t4); /* (a[0] == 0) & (a[1] == 0) */
+    gf2_1223_x1_is_zero(t4, a[2].words); /* a[2] == 0 */
+    gf2_1223_x1_mask_and(mask2, mask, t4); /* mask & (a[2] == 0) */
+    gf2_1223_x1_is_zero(t4, a[3].words); /* a[3] == 0 */
+    gf2_1223_x1_mask_and(mask, mask2, t4); /* mask2 & (a[3] == 0) */
+    gf2_1223_x1_mask_not(mask2, mask); /* not mask */
+    gf2_1223_x1_keep_80_words((mem128 *)r, mask2, (const mem128 *)total); /* mask2 ? total : 0 */
 }
 
-/* r[0] = the y over x that the tag 02 + odd names, and r[1] = 0; or r[1] = 1 if the curve has no
- * point over x. `odd` is 0 or 1.
- * Words: r 40, x 20, odd 20.
- * Cost: 1,223 squares, 614 additions, 2 copies, 2 selections, 1 multiplication, 1 test.
+/* r = whether a is 1.
+ * Words: r 2, a 80.
+ * Cost: 4 tests, 3 mask operations, 1 addition.
  * Timing: constant. */
 GF2_1223_ROUTINE
-void gf2_1223_x1_lift_x(mem128 *r, const mem128 *x, const mem128 *odd)
+void gf2_1223_x1_gt_is_one(mem128 *r, const gf2_1223_x1_element_t *a)
+{
+    __m128i t[10];
+    __m128i t2[1];
+    __m128i t3[1];
+    __m128i mask[1];
+    __m128i mask2[1];
+
+    gf2_1223_x1_add(t, a[0].words, (const mem128 *)gf2_1223_x1_c_one); /* a[0] + 1 */
+    gf2_1223_x1_is_zero(t2, t); /* (a[0] + 1) == 0 */
+    gf2_1223_x1_is_zero(t3, a[1].words); /* a[1] == 0 */
+    gf2_1223_x1_mask_and(mask, t2, t3); /* ((a[0] + 1) == 0) & (a[1] == 0) */
+    gf2_1223_x1_is_zero(t3, a[2].words); /* a[2] == 0 */
+    gf2_1223_x1_mask_and(mask2, mask, t3); /* mask & (a[2] == 0) */
+    gf2_1223_x1_is_zero(t3, a[3].words); /* a[3] == 0 */
+    gf2_1223_x1_mask_and(r, mask2, t3); /* mask2 & (a[3] == 0) */
+}
+
+/* r = whether a and b are the same valid value.
+ * Words: r 2, a 80, b 80.
+ * Cost: 8 tests, 8 mask operations, 4 additions.
+ * Timing: constant. */
+GF2_1223_ROUTINE
+void gf2_1223_x1_gt_equal(mem128 *r, const gf2_1223_x1_element_t *a, const gf2_1223_x1_element_t *b)
+{
+    __m128i t[10];
+    __m128i t2[1];
+    __m128i t3[1];
+    __m128i mask[1];
+    __m128i mask2[1];
+    __m128i mask3[1];
+
+    gf2_1223_x1_add(t, a[0].words, b[0].words); /* a[0] + b[0] */
+    gf2_1223_x1_is_zero(t2, t); /* (a[0] + b[0]) == 0 */
+    gf2_1223_x1_add(t, a[1].words, b[1].words); /* a[1] + b[1] */
+    gf2_1223_x1_is_zero(t3, t); /* (a[1] + b[1]) == 0 */
+    gf2_1223_x1_mask_and(mask, t2, t3); /* ((a[0] + b[0]) == 0) & ((a[1] + b[1]) == 0) */
+    gf2_1223_x1_add(t, a[2].words, b[2].words); /* a[2] + b[2] */
+    gf2_1223_x1_is_zero(t3, t); /* (a[2] + b[2]) == 0 */
+    gf2_1223_x1_mask_and(mask2, mask, t3); /* mask & ((a[2] + b[2]) == 0) */
+    gf2_1223_x1_add(t, a[3].words, b[3].words); /* a[3] + b[3] */
+    gf2_1223_x1_is_zero(t3, t); /* (a[3] + b[3]) == 0 */
+    gf2_1223_x1_mask_and(mask, mask2, t3); /* mask2 & ((a[3] + b[3]) == 0) */
+    gf2_1223_x1_is_zero(t3, a[0].words); /* a[0] == 0 */
+    gf2_1223_x1_is_zero(t2, a[1].words); /* a[1] == 0 */
+    gf2_1223_x1_mask_and(mask2, t3, t2); /* (a[0] == 0) & (a[1] == 0) */
+    gf2_1223_x1_is_zero(t2, a[2].words); /* a[2] == 0 */
+    gf2_1223_x1_mask_and(mask3, mask2, t2); /* mask2 & (a[2] == 0) */
+    gf2_1223_x1_is_zero(t2, a[3].words); /* a[3] == 0 */
+    gf2_1223_x1_mask_and(mask2, mask3, t2); /* mask3 & (a[3] == 0) */
+    gf2_1223_x1_mask_not(mask3, mask2); /* not mask2 */
+    gf2_1223_x1_mask_and(r, mask, mask3); /* mask & mask3 */
+}
+
+/* r = whether a is not the invalid value.
+ * Words: r 2, a 80.
+ * Cost: 4 tests, 4 mask operations.
+ * Timing: constant. */
+GF2_1223_ROUTINE
+void gf2_1223_x1_gt_is_valid(mem128 *r, const gf2_1223_x1_element_t *a)
+{
+    __m128i t[1];
+    __m128i t2[1];
+    __m128i mask[1];
+    __m128i mask2[1];
+
+    gf2_1223_x1_is_zero(t, a[0].words); /* a[0] == 0 */
+    gf2_1223_x1_is_zero(t2, a[1].words); /* a[1] == 0 */
+    gf2_1223_x1_mask_and(mask, t, t2); /* (a[0] == 0) & (a[1] == 0) */
+    gf2_1223_x1_is_zero(t2, a[2].words); /* a[2] == 0 */
+    gf2_1223_x1_mask_and(mask2, mask, t2); /* mask & (a[2] == 0) */
+    gf2_1223_x1_is_zero(t2, a[3].words); /* a[3] == 0 */
+    gf2_1223_x1_mask_and(mask, mask2, t2); /* mask2 & (a[3] == 0) */
+    gf2_1223_x1_mask_not(r, mask); /* not mask */
+}
+
+/* r = whether a lies in the target group.
+ * Words: r 2, a 80.
+ * Cost: 7,706 additions, 4,912 squares, 2,268 multiplications, 1,512 reductions, 734 shifts, 496
+ * copies, 245 table scans, 245 selections, 8 tests, 7 mask operations.
+ * Timing: constant. */
+GF2_1223_ROUTINE
+void gf2_1223_x1_gt_in_subgroup(mem128 *r, const gf2_1223_x1_element_t *a)
+{
+    gf2_1223_x1_element_t t[4] __attribute__((aligned(16)));
+    gf2_1223_x1_element_t t2[4] __attribute__((aligned(16)));
+    __m128i t3[1];
+    gf2_1223_x1_element_by_4_t table[17] __attribute__((aligned(64)));
+    __m128i bits[1];
+    gf2_1223_x1_element_t entry[4] __attribute__((aligned(16)));
+    __m128i bits2[1];
+    gf2_1223_x1_element_t total[4] __attribute__((aligned(16)));
+    gf2_1223_x1_scalar_1225_t digits[1] __attribute__((aligned(16)));
+    gf2_1223_x1_element_t scaled[4] __attribute__((aligned(16)));
+    __m128i t4[1];
+
+    gf2_1223_x1_fq4_conjugate(t, a);
+    gf2_1223_x1_fq4_mul(t2, t, a);
+    gf2_1223_x1_gt_is_one(t3, t2);
+    gf2_1223_x1_fq4_sqr(table[2].items, a);
+    gf2_1223_x1_fq4_mul(table[3].items, table[2].items, a);
+    gf2_1223_x1_fq4_sqr(table[4].items, table[2].items);
+    gf2_1223_x1_fq4_mul(table[5].items, table[4].items, a);
+    gf2_1223_x1_fq4_sqr(table[6].items, table[3].items);
+    gf2_1223_x1_fq4_mul(table[7].items, table[6].items, a);
+    gf2_1223_x1_fq4_sqr(table[8].items, table[4].items);
+    gf2_1223_x1_fq4_mul(table[9].items, table[8].items, a);
+    gf2_1223_x1_fq4_sqr(table[10].items, table[5].items);
+    gf2_1223_x1_fq4_mul(table[11].items, table[10].items, a);
+    gf2_1223_x1_fq4_sqr(table[12].items, table[6].items);
+    gf2_1223_x1_fq4_mul(table[13].items, table[12].items, a);
+    gf2_1223_x1_fq4_sqr(table[14].items, table[7].items);
+    gf2_1223_x1_fq4_mul(table[15].items, table[14].items, a);
+    gf2_1223_x1_fq4_sqr(table[16].items, table[8].items);
+    gf2_1223_x1_copy_20_words(table[0].items[0].words, (const mem128 *)gf2_1223_x1_c_one);
+    gf2_1223_x1_copy_20_words(table[0].items[1].words, (const mem128 *)gf2_1223_x1_c_zero);
+    gf2_1223_x1_copy_20_words(table[0].items[2].words, (const mem128 *)gf2_1223_x1_c_zero);
+    gf2_1223_x1_copy_20_words(table[0].items[3].words, (const mem128 *)gf2_1223_x1_c_zero);
+    gf2_1223_x1_copy_80_words((mem128 *)table[1].items, (const mem128 *)a);
+    gf2_1223_x1_bits_1220_to_1225_of_1225(bits, (const mem128 *)gf2_1223_x1_c_digits);
+    gf2_1223_x1_signed_lookup_5_bits_in_17_of_80_words((mem128 *)entry, (const mem128 *)table,
+        bits);
+    gf2_1223_x1_bits_4_to_5_of_5(bits2, bits);
+    gf2_1223_x1_fq4_conjugate(t2, entry);
+    /* bits2 ? t2 : entry */
+    gf2_1223_x1_select_80_words((mem128 *)total, bits2, (const mem128 *)t2, (const mem128 *)entry);
+    gf2_1223_x1_copy_20_words(digits[0].words, (const mem128 *)gf2_1223_x1_c_digits);
+    for (size_t i = 0; i < 244; i++) {
+        gf2_1223_x1_bits_minus_5_to_1220_of_1225(digits[0].words, digits[0].words);
+        gf2_1223_x1_copy_80_words((mem128 *)scaled, (const mem128 *)total);
+        for (size_t j = 0; j < 5; j++) {
+            gf2_1223_x1_fq4_sqr(scaled, scaled);
+        }
+        gf2_1223_x1_bits_1220_to_1225_of_1225(bits2, digits[0].words);
+        gf2_1223_x1_signed_lookup_5_bits_in_17_of_80_words((mem128 *)entry, (const mem128 *)table,
+            bits2);
+        gf2_1223_x1_bits_4_to_5_of_5(bits, bits2);
+        gf2_1223_x1_fq4_conjugate(t2, entry);
+        /* bits ? t2 : entry */
+        gf2_1223_x1_select_80_words((mem128 *)t, bits, (const mem128 *)t2, (const mem128 *)entry);
+        gf2_1223_x1_fq4_mul(total, scaled, t);
+    }
+    gf2_1223_x1_gt_is_one(t4, total);
+    gf2_1223_x1_mask_and(r, t3, t4); /* t3 & t4 */
+}
+
+/* r = the generator.
+ * Words: r 64.
+ * Cost: 5 copies.
+ * Timing: constant. */
+GF2_1223_ROUTINE
+void gf2_1223_x1_g1_generator(gf2_1223_x1_public_point_t *r)
+{
+    gf2_1223_x1_copy_20_words(r->point.x, (const mem128 *)gf2_1223_x1_c_g1_x);
+    gf2_1223_x1_copy_20_words(r->point.y, (const mem128 *)gf2_1223_x1_c_g1_y);
+    gf2_1223_x1_copy_20_words(r->point.z, (const mem128 *)gf2_1223_x1_c_one);
+    gf2_1223_x1_copy_2_words(r->is_valid, (const mem128 *)gf2_1223_x1_c_true);
+    gf2_1223_x1_copy_2_words(r->is_unchecked, (const mem128 *)gf2_1223_x1_c_false);
+}
+
+/* r = the point at infinity.
+ * Words: r 64.
+ * Cost: 5 copies.
+ * Timing: constant. */
+GF2_1223_ROUTINE
+void gf2_1223_x1_g1_infinity(gf2_1223_x1_public_point_t *r)
+{
+    gf2_1223_x1_copy_20_words(r->point.x, (const mem128 *)gf2_1223_x1_c_zero);
+    gf2_1223_x1_copy_20_words(r->point.y, (const mem128 *)gf2_1223_x1_c_one);
+    gf2_1223_x1_copy_20_words(r->point.z, (const mem128 *)gf2_1223_x1_c_zero);
+    gf2_1223_x1_copy_2_words(r->is_valid, (const mem128 *)gf2_1223_x1_c_true);
+    gf2_1223_x1_copy_2_words(r->is_unchecked, (const mem128 *)gf2_1223_x1_c_false);
+}
+
+/* r = -p.
+ * Words: r 60, p 60.
+ * Cost: 2 copies, 1 addition.
+ * Timing: constant. */
+GF2_1223_ROUTINE
+void gf2_1223_x1_point_neg(gf2_1223_x1_point_t *r, const gf2_1223_x1_point_t *p)
+{
+    gf2_1223_x1_add(r->y, p->y, p->z); /* p.y + p.z */
+    gf2_1223_x1_copy_20_words(r->x, p->x);
+    gf2_1223_x1_copy_20_words(r->z, p->z);
+}
+
+/* r = -p.
+ * Words: r 64, p 64.
+ * Cost: 3 copies, 3 selections, 1 addition.
+ * Timing: constant. */
+GF2_1223_ROUTINE
+void gf2_1223_x1_g1_neg(gf2_1223_x1_public_point_t *r, const gf2_1223_x1_public_point_t *p)
+{
+    gf2_1223_x1_point_t t[1] __attribute__((aligned(16)));
+    __m128i t2[1];
+
+    gf2_1223_x1_point_neg(t, &p->point);
+    /* p.is_valid ? t : 0 */
+    gf2_1223_x1_keep_60_words((mem128 *)&r->point, p->is_valid, (const mem128 *)t);
+    /* p.is_valid ? true : 0 */
+    gf2_1223_x1_keep_2_words(t2, p->is_valid, (const mem128 *)gf2_1223_x1_c_true);
+    /* p.is_valid ? p.is_unchecked : 0 */
+    gf2_1223_x1_keep_2_words(r->is_unchecked, p->is_valid, p->is_unchecked);
+    gf2_1223_x1_copy_2_words(r->is_valid, t2);
+}
+
+/* r = p + q for any points. The slope u/v is the chord's, or the tangent's if the points are
+ * equal. Opposite points give v = 0, and so infinity.
+ * Words: r 60, p 60, q 60.
+ * Cost: 13 multiplications, 8 selections, 6 additions, 4 tests, 4 squares, 1 mask operation.
+ * Timing: constant. */
+GF2_1223_ROUTINE
+void gf2_1223_x1_point_add(gf2_1223_x1_point_t *r, const gf2_1223_x1_point_t *p,
+    const gf2_1223_x1_point_t *q)
 {
     __m128i t[10];
     __m128i t2[10];
-    __m128i t3[20];
+    __m128i t3[10];
+    __m128i t4[10];
+    __m128i t5[10];
+    __m128i t6[10];
+    __m128i t7[1];
+    __m128i t8[1];
+    __m128i mask[1];
+    __m128i t9[10];
+    __m128i t10[10];
+    __m128i t11[10];
+    __m128i t12[10];
 
-    gf2_1223_x1_sqr(t, x); /* x^2 */
-    gf2_1223_x1_mul(t2, t, x); /* x^2 * x */
-    gf2_1223_x1_add(t, t2, x); /* x^2 * x + x */
-    gf2_1223_x1_solve_quadratic(t3, t);
-    gf2_1223_x1_add(r, t3, odd); /* t3[0] + odd */
-    gf2_1223_x1_copy(r + 10, t3 + 10);
+    gf2_1223_x1_mul(t, p->x, q->z); /* x1 = p.x * q.z */
+    gf2_1223_x1_mul(t2, p->y, q->z); /* y1 = p.y * q.z */
+    gf2_1223_x1_mul(t3, q->x, p->z); /* x2 = q.x * p.z */
+    gf2_1223_x1_mul(t4, q->y, p->z); /* y2 = q.y * p.z */
+    gf2_1223_x1_mul(t5, p->z, q->z); /* z = p.z * q.z */
+    gf2_1223_x1_add(t6, t4, t2); /* y2 + y1 */
+    gf2_1223_x1_is_zero(t7, t6); /* (y2 + y1) == 0 */
+    gf2_1223_x1_add(t4, t3, t); /* x2 + x1 */
+    gf2_1223_x1_is_zero(t8, t4); /* (x2 + x1) == 0 */
+    gf2_1223_x1_mask_and(mask, t7, t8); /* ((y2 + y1) == 0) & ((x2 + x1) == 0) */
+    gf2_1223_x1_add(t3, t, t5); /* x1 + z */
+    gf2_1223_x1_sqr(t9, t3); /* (x1 + z)^2 */
+    gf2_1223_x1_sqr(t3, t5); /* z^2 */
+    gf2_1223_x1_select_20_words(t10, mask, t9, t6); /* slope[0] = mask ? ((x1 + z)^2) : (y2 + y1) */
+    gf2_1223_x1_select_20_words(t9, mask, t3, t4); /* slope[1] = mask ? z^2 : (x2 + x1) */
+    gf2_1223_x1_sqr(t3, t10); /* slope[0]^2 */
+    gf2_1223_x1_sqr(t6, t9); /* v_sq = slope[1]^2 */
+    gf2_1223_x1_mul(t11, t6, t9); /* v_cubed = v_sq * slope[1] */
+    gf2_1223_x1_mul(t12, t3, t5); /* slope[0]^2 * z */
+    gf2_1223_x1_mul(t3, t6, t4); /* v_sq * (x2 + x1) */
+    gf2_1223_x1_add(t4, t12, t3); /* a = slope[0]^2 * z + v_sq * (x2 + x1) */
+    gf2_1223_x1_mul(t3, t11, t5); /* z3 = v_cubed * z */
+    gf2_1223_x1_mul(t5, t6, t); /* v_sq * x1 */
+    gf2_1223_x1_add(t6, t5, t4); /* v_sq * x1 + a */
+    gf2_1223_x1_mul(t5, t10, t6); /* slope[0] * (v_sq * x1 + a) */
+    gf2_1223_x1_mul(t6, t11, t2); /* v_cubed * y1 */
+    gf2_1223_x1_is_zero(t8, q->z); /* q.z == 0 */
+    gf2_1223_x1_mul(t11, t9, t4); /* slope[1] * a */
+    gf2_1223_x1_add_add(t4, t5, t6, t3); /* t5 + v_cubed * y1 + z3 */
+    gf2_1223_x1_select_20_words(t6, t8, p->x, t11); /* (q.z == 0) ? p.x : (slope[1] * a) */
+    gf2_1223_x1_select_20_words(t11, t8, p->y, t4); /* (q.z == 0) ? p.y : t4 */
+    gf2_1223_x1_select_20_words(t4, t8, p->z, t3); /* (q.z == 0) ? p.z : z3 */
+    gf2_1223_x1_is_zero(t8, p->z); /* p.z == 0 */
+    gf2_1223_x1_select_20_words(r->x, t8, q->x, t6); /* (p.z == 0) ? q.x : t6 */
+    gf2_1223_x1_select_20_words(r->y, t8, q->y, t11); /* (p.z == 0) ? q.y : t11 */
+    /* (p.z == 0) ? q.z : ((q.z == 0) ? p.z : z3) */
+    gf2_1223_x1_select_20_words(r->z, t8, q->z, t4);
+}
+
+/* r = p + q.
+ * Words: r 64, p 64, q 64.
+ * Cost: 13 multiplications, 11 selections, 6 additions, 4 tests, 4 squares, 3 mask operations.
+ * Timing: constant. */
+GF2_1223_ROUTINE
+void gf2_1223_x1_g1_add(gf2_1223_x1_public_point_t *r, const gf2_1223_x1_public_point_t *p,
+    const gf2_1223_x1_public_point_t *q)
+{
+    gf2_1223_x1_point_t t[1] __attribute__((aligned(16)));
+    __m128i mask[1];
+    __m128i mask2[1];
+
+    gf2_1223_x1_point_add(t, &p->point, &q->point);
+    gf2_1223_x1_mask_and(mask, p->is_valid, q->is_valid); /* p.is_valid & q.is_valid */
+    /* p.is_unchecked | q.is_unchecked */
+    gf2_1223_x1_mask_or(mask2, p->is_unchecked, q->is_unchecked);
+    /* (p.is_valid & q.is_valid) ? t : 0 */
+    gf2_1223_x1_keep_60_words((mem128 *)&r->point, mask, (const mem128 *)t);
+    /* (p.is_valid & q.is_valid) ? true : 0 */
+    gf2_1223_x1_keep_2_words(r->is_valid, mask, (const mem128 *)gf2_1223_x1_c_true);
+    /* (p.is_valid & q.is_valid) ? mask2 : 0 */
+    gf2_1223_x1_keep_2_words(r->is_unchecked, mask, mask2);
+}
+
+/* r = 2p. It takes no product: 2(x, y) = (x^4 + 1, x^4 + y^4).
+ * Words: r 60, p 60.
+ * Cost: 6 squares, 2 additions.
+ * Timing: constant. */
+GF2_1223_ROUTINE
+void gf2_1223_x1_point_scale(gf2_1223_x1_point_t *r, const gf2_1223_x1_point_t *p)
+{
+    __m128i t[10];
+    __m128i t2[10];
+    __m128i t3[10];
+
+    gf2_1223_x1_sqr(t, p->x); /* p.x^2 */
+    gf2_1223_x1_sqr(t2, t); /* (p.x^2)^2 */
+    gf2_1223_x1_sqr(t, p->y); /* p.y^2 */
+    gf2_1223_x1_sqr(t3, t); /* (p.y^2)^2 */
+    gf2_1223_x1_sqr(t, p->z); /* p.z^2 */
+    gf2_1223_x1_sqr(r->z, t); /* (p.z^2)^2 */
+    gf2_1223_x1_add(r->x, t2, r->z); /* (p.x^2)^2 + (p.z^2)^2 */
+    gf2_1223_x1_add(r->y, t2, t3); /* (p.x^2)^2 + (p.y^2)^2 */
+}
+
+/* r = 2p.
+ * Words: r 64, p 64.
+ * Cost: 6 squares, 3 selections, 2 additions, 1 copy.
+ * Timing: constant. */
+GF2_1223_ROUTINE
+void gf2_1223_x1_g1_double(gf2_1223_x1_public_point_t *r, const gf2_1223_x1_public_point_t *p)
+{
+    gf2_1223_x1_point_t t[1] __attribute__((aligned(16)));
+    __m128i t2[1];
+
+    gf2_1223_x1_point_scale(t, &p->point);
+    /* p.is_valid ? t : 0 */
+    gf2_1223_x1_keep_60_words((mem128 *)&r->point, p->is_valid, (const mem128 *)t);
+    /* p.is_valid ? true : 0 */
+    gf2_1223_x1_keep_2_words(t2, p->is_valid, (const mem128 *)gf2_1223_x1_c_true);
+    /* p.is_valid ? p.is_unchecked : 0 */
+    gf2_1223_x1_keep_2_words(r->is_unchecked, p->is_valid, p->is_unchecked);
+    gf2_1223_x1_copy_2_words(r->is_valid, t2);
+}
+
+/* r = whether p is the point at infinity.
+ * Words: r 2, p 64.
+ * Cost: 1 test, 1 mask operation.
+ * Timing: constant. */
+GF2_1223_ROUTINE
+void gf2_1223_x1_g1_is_infinity(mem128 *r, const gf2_1223_x1_public_point_t *p)
+{
+    __m128i t[1];
+
+    gf2_1223_x1_is_zero(t, p->point.z); /* p.point.z == 0 */
+    gf2_1223_x1_mask_and(r, p->is_valid, t); /* p.is_valid & (p.point.z == 0) */
+}
+
+/* r = whether p and q are the same valid point.
+ * Words: r 2, p 64, q 64.
+ * Cost: 4 multiplications, 3 mask operations, 2 reductions, 2 tests.
+ * Timing: constant. */
+GF2_1223_ROUTINE
+void gf2_1223_x1_g1_equal(mem128 *r, const gf2_1223_x1_public_point_t *p,
+    const gf2_1223_x1_public_point_t *q)
+{
+    __m128i wide[20];
+    __m128i wide2[20];
+    __m128i t[10];
+    __m128i t2[1];
+    __m128i t3[1];
+    __m128i mask[1];
+    __m128i mask2[1];
+
+    gf2_1223_x1_mul_wide(wide, p->point.x, q->point.z); /* p.point.x * q.point.z */
+    gf2_1223_x1_mul_wide(wide2, q->point.x, p->point.z); /* q.point.x * p.point.z */
+    gf2_1223_x1_reduce_add(t, wide, wide2); /* p.point.x * q.point.z + q.point.x * p.point.z */
+    gf2_1223_x1_is_zero(t2, t); /* t == 0 */
+    gf2_1223_x1_mul_wide(wide2, p->point.y, q->point.z); /* p.point.y * q.point.z */
+    gf2_1223_x1_mul_wide(wide, q->point.y, p->point.z); /* q.point.y * p.point.z */
+    gf2_1223_x1_reduce_add(t, wide2, wide); /* p.point.y * q.point.z + q.point.y * p.point.z */
+    gf2_1223_x1_is_zero(t3, t); /* t == 0 */
+    gf2_1223_x1_mask_and(mask, p->is_valid, q->is_valid); /* p.is_valid & q.is_valid */
+    gf2_1223_x1_mask_and(mask2, mask, t2); /* (p.is_valid & q.is_valid) & t2 */
+    gf2_1223_x1_mask_and(r, mask2, t3); /* mask2 & t3 */
+}
+
+/* r = whether the m conjugates of p add up to infinity. That holds exactly in the subgroup: the
+ * cofactor counts the points over the prime field, on which this sum multiplies by m, and it is
+ * prime to m.
+ * Words: r 2, p 60.
+ * Cost: 1,893 squares, 195 multiplications, 120 selections, 90 additions, 61 tests, 15 mask
+ * operations, 3 leaps.
+ * Timing: constant. */
+GF2_1223_ROUTINE
+void gf2_1223_x1_point_has_zero_trace(mem128 *r, const gf2_1223_x1_point_t *p)
+{
+    gf2_1223_x1_point_t p2[1] __attribute__((aligned(16)));
+    gf2_1223_x1_point_t t[1] __attribute__((aligned(16)));
+    __m128i t2[10];
+    __m128i t3[10];
+    __m128i t4[10];
+    gf2_1223_x1_point_t t5[1] __attribute__((aligned(16)));
+    gf2_1223_x1_element_by_3_t power[1] __attribute__((aligned(16)));
+
+    gf2_1223_x1_sqr(p2->x, p->x); /* p.x^2 */
+    gf2_1223_x1_sqr(p2->y, p->y); /* p.y^2 */
+    gf2_1223_x1_sqr(p2->z, p->z); /* p.z^2 */
+    gf2_1223_x1_point_add(t, p2, p);
+    gf2_1223_x1_sqr(t2, t->x); /* t.x^2 */
+    gf2_1223_x1_sqr(t3, t->y); /* t.y^2 */
+    gf2_1223_x1_sqr(t4, t->z); /* t.z^2 */
+    gf2_1223_x1_sqr(p2->x, t2); /* t2^2 */
+    gf2_1223_x1_sqr(p2->y, t3); /* t3^2 */
+    gf2_1223_x1_sqr(p2->z, t4); /* t4^2 */
+    gf2_1223_x1_point_add(t5, p2, t);
+    gf2_1223_x1_sqr(power[0].items[0].words, t5->x); /* t5.x^2 */
+    gf2_1223_x1_sqr(power[0].items[1].words, t5->y); /* t5.y^2 */
+    gf2_1223_x1_sqr(power[0].items[2].words, t5->z); /* t5.z^2 */
+    for (size_t i = 0; i < 3; i++) {
+        gf2_1223_x1_sqr(power[0].items[0].words, power[0].items[0].words); /* power[0].items[0]^2 */
+        gf2_1223_x1_sqr(power[0].items[1].words, power[0].items[1].words); /* power[0].items[1]^2 */
+        gf2_1223_x1_sqr(power[0].items[2].words, power[0].items[2].words); /* power[0].items[2]^2 */
+    }
+    gf2_1223_x1_point_add(t, (const gf2_1223_x1_point_t *)power[0].items, t5);
+    gf2_1223_x1_sqr(p2->x, t->x); /* t.x^2 */
+    gf2_1223_x1_sqr(p2->y, t->y); /* t.y^2 */
+    gf2_1223_x1_sqr(p2->z, t->z); /* t.z^2 */
+    gf2_1223_x1_point_add(t, p2, p);
+    gf2_1223_x1_sqr(power[0].items[0].words, t->x); /* t.x^2 */
+    gf2_1223_x1_sqr(power[0].items[1].words, t->y); /* t.y^2 */
+    gf2_1223_x1_sqr(power[0].items[2].words, t->z); /* t.z^2 */
+    for (size_t i = 0; i < 8; i++) {
+        gf2_1223_x1_sqr(power[0].items[0].words, power[0].items[0].words); /* power[0].items[0]^2 */
+        gf2_1223_x1_sqr(power[0].items[1].words, power[0].items[1].words); /* power[0].items[1]^2 */
+        gf2_1223_x1_sqr(power[0].items[2].words, power[0].items[2].words); /* power[0].items[2]^2 */
+    }
+    gf2_1223_x1_point_add(t5, (const gf2_1223_x1_point_t *)power[0].items, t);
+    gf2_1223_x1_sqr(p2->x, t5->x); /* t5.x^2 */
+    gf2_1223_x1_sqr(p2->y, t5->y); /* t5.y^2 */
+    gf2_1223_x1_sqr(p2->z, t5->z); /* t5.z^2 */
+    gf2_1223_x1_point_add(t5, p2, p);
+    gf2_1223_x1_sqr(power[0].items[0].words, t5->x); /* t5.x^2 */
+    gf2_1223_x1_sqr(power[0].items[1].words, t5->y); /* t5.y^2 */
+    gf2_1223_x1_sqr(power[0].items[2].words, t5->z); /* t5.z^2 */
+    for (size_t i = 0; i < 18; i++) {
+        gf2_1223_x1_sqr(power[0].items[0].words, power[0].items[0].words); /* power[0].items[0]^2 */
+        gf2_1223_x1_sqr(power[0].items[1].words, power[0].items[1].words); /* power[0].items[1]^2 */
+        gf2_1223_x1_sqr(power[0].items[2].words, power[0].items[2].words); /* power[0].items[2]^2 */
+    }
+    gf2_1223_x1_point_add(t, (const gf2_1223_x1_point_t *)power[0].items, t5);
+    gf2_1223_x1_sqr(power[0].items[0].words, t->x); /* t.x^2 */
+    gf2_1223_x1_sqr(power[0].items[1].words, t->y); /* t.y^2 */
+    gf2_1223_x1_sqr(power[0].items[2].words, t->z); /* t.z^2 */
+    for (size_t i = 0; i < 37; i++) {
+        gf2_1223_x1_sqr(power[0].items[0].words, power[0].items[0].words); /* power[0].items[0]^2 */
+        gf2_1223_x1_sqr(power[0].items[1].words, power[0].items[1].words); /* power[0].items[1]^2 */
+        gf2_1223_x1_sqr(power[0].items[2].words, power[0].items[2].words); /* power[0].items[2]^2 */
+    }
+    gf2_1223_x1_point_add(t5, (const gf2_1223_x1_point_t *)power[0].items, t);
+    gf2_1223_x1_sqr(power[0].items[0].words, t5->x); /* t5.x^2 */
+    gf2_1223_x1_sqr(power[0].items[1].words, t5->y); /* t5.y^2 */
+    gf2_1223_x1_sqr(power[0].items[2].words, t5->z); /* t5.z^2 */
+    for (size_t i = 0; i < 75; i++) {
+        gf2_1223_x1_sqr(power[0].items[0].words, power[0].items[0].words); /* power[0].items[0]^2 */
+        gf2_1223_x1_sqr(power[0].items[1].words, power[0].items[1].words); /* power[0].items[1]^2 */
+        gf2_1223_x1_sqr(power[0].items[2].words, power[0].items[2].words); /* power[0].items[2]^2 */
+    }
+    gf2_1223_x1_point_add(t, (const gf2_1223_x1_point_t *)power[0].items, t5);
+    gf2_1223_x1_sqr(power[0].items[0].words, t->x); /* t.x^2 */
+    gf2_1223_x1_sqr(power[0].items[1].words, t->y); /* t.y^2 */
+    gf2_1223_x1_sqr(power[0].items[2].words, t->z); /* t.z^2 */
+    for (size_t i = 0; i < 151; i++) {
+        gf2_1223_x1_sqr(power[0].items[0].words, power[0].items[0].words); /* power[0].items[0]^2 */
+        gf2_1223_x1_sqr(power[0].items[1].words, power[0].items[1].words); /* power[0].items[1]^2 */
+        gf2_1223_x1_sqr(power[0].items[2].words, power[0].items[2].words); /* power[0].items[2]^2 */
+    }
+    gf2_1223_x1_point_add(t5, (const gf2_1223_x1_point_t *)power[0].items, t);
+    gf2_1223_x1_sqr(p2->x, t5->x); /* t5.x^2 */
+    gf2_1223_x1_sqr(p2->y, t5->y); /* t5.y^2 */
+    gf2_1223_x1_sqr(p2->z, t5->z); /* t5.z^2 */
+    gf2_1223_x1_point_add(t5, p2, p);
+    gf2_1223_x1_sqr(power[0].items[0].words, t5->x); /* t5.x^2 */
+    gf2_1223_x1_sqr(power[0].items[1].words, t5->y); /* t5.y^2 */
+    gf2_1223_x1_sqr(power[0].items[2].words, t5->z); /* t5.z^2 */
+    for (size_t i = 0; i < 304; i++) {
+        gf2_1223_x1_sqr(power[0].items[0].words, power[0].items[0].words); /* power[0].items[0]^2 */
+        gf2_1223_x1_sqr(power[0].items[1].words, power[0].items[1].words); /* power[0].items[1]^2 */
+        gf2_1223_x1_sqr(power[0].items[2].words, power[0].items[2].words); /* power[0].items[2]^2 */
+    }
+    gf2_1223_x1_point_add(t, (const gf2_1223_x1_point_t *)power[0].items, t5);
+    gf2_1223_x1_sqr(p2->x, t->x); /* t.x^2 */
+    gf2_1223_x1_sqr(p2->y, t->y); /* t.y^2 */
+    gf2_1223_x1_sqr(p2->z, t->z); /* t.z^2 */
+    gf2_1223_x1_point_add(t, p2, p);
+    gf2_1223_x1_frobenius_611(p2->x, t->x); /* t.x^(2^611) */
+    gf2_1223_x1_frobenius_611(p2->y, t->y); /* t.y^(2^611) */
+    gf2_1223_x1_frobenius_611(p2->z, t->z); /* t.z^(2^611) */
+    gf2_1223_x1_point_add(t5, p2, t);
+    gf2_1223_x1_sqr(p2->x, t5->x); /* t5.x^2 */
+    gf2_1223_x1_sqr(p2->y, t5->y); /* t5.y^2 */
+    gf2_1223_x1_sqr(p2->z, t5->z); /* t5.z^2 */
+    gf2_1223_x1_point_add(t5, p2, p);
+    gf2_1223_x1_is_zero(r, t5->z); /* t5.z == 0 */
+}
+
+/* r = whether p lies in the subgroup.
+ * Words: r 2, p 64.
+ * Cost: 1,893 squares, 195 multiplications, 120 selections, 90 additions, 61 tests, 16 mask
+ * operations, 3 leaps.
+ * Timing: constant. */
+GF2_1223_ROUTINE
+void gf2_1223_x1_g1_in_subgroup(mem128 *r, const gf2_1223_x1_public_point_t *p)
+{
+    __m128i t[1];
+
+    gf2_1223_x1_point_has_zero_trace(t, &p->point);
+    gf2_1223_x1_mask_and(r, p->is_valid, t); /* p.is_valid & t */
+}
+
+/* r = the digits of a scalar.
+ * Words: r 20, scalar 20.
+ * Cost: 1 recoding.
+ * Timing: constant. */
+GF2_1223_ROUTINE
+void gf2_1223_x1_g1_digits(gf2_1223_x1_scalar_1225_t *r, const mem128 *scalar)
+{
+    gf2_1223_x1_g1_recode(r[0].words, scalar);
+}
+
+/* r = p times the scalar with these digits, for p in the subgroup.
+ * Words: r 64, operands 84.
+ * Cost: 8,372 squares, 4,207 additions, 3,263 multiplications, 2,256 selections, 1,004 tests,
+ * 739 copies, 734 shifts, 251 mask operations, 245 table scans.
+ * Timing: constant. */
+GF2_1223_ROUTINE
+void gf2_1223_x1_g1_mul(gf2_1223_x1_public_point_t *r, const gf2_1223_x1_mul_operands_t *operands)
+{
+    gf2_1223_x1_point_t table[17] __attribute__((aligned(64)));
+    __m128i bits[1];
+    gf2_1223_x1_point_t entry[1] __attribute__((aligned(16)));
+    __m128i bits2[1];
+    gf2_1223_x1_point_t t[1] __attribute__((aligned(16)));
+    gf2_1223_x1_point_t total[1] __attribute__((aligned(16)));
+    gf2_1223_x1_scalar_1225_t digits[1] __attribute__((aligned(16)));
+    gf2_1223_x1_point_t scaled[1] __attribute__((aligned(16)));
+    gf2_1223_x1_point_t t2[1] __attribute__((aligned(16)));
+
+    gf2_1223_x1_point_scale(&table[2], &operands->p.point);
+    gf2_1223_x1_point_add(&table[3], &table[2], &operands->p.point);
+    gf2_1223_x1_point_scale(&table[4], &table[2]);
+    gf2_1223_x1_point_add(&table[5], &table[4], &operands->p.point);
+    gf2_1223_x1_point_scale(&table[6], &table[3]);
+    gf2_1223_x1_point_add(&table[7], &table[6], &operands->p.point);
+    gf2_1223_x1_point_scale(&table[8], &table[4]);
+    gf2_1223_x1_point_add(&table[9], &table[8], &operands->p.point);
+    gf2_1223_x1_point_scale(&table[10], &table[5]);
+    gf2_1223_x1_point_add(&table[11], &table[10], &operands->p.point);
+    gf2_1223_x1_point_scale(&table[12], &table[6]);
+    gf2_1223_x1_point_add(&table[13], &table[12], &operands->p.point);
+    gf2_1223_x1_point_scale(&table[14], &table[7]);
+    gf2_1223_x1_point_add(&table[15], &table[14], &operands->p.point);
+    gf2_1223_x1_point_scale(&table[16], &table[8]);
+    gf2_1223_x1_copy_20_words(table[0].x, (const mem128 *)gf2_1223_x1_c_zero);
+    gf2_1223_x1_copy_20_words(table[0].y, (const mem128 *)gf2_1223_x1_c_one);
+    gf2_1223_x1_copy_20_words(table[0].z, (const mem128 *)gf2_1223_x1_c_zero);
+    gf2_1223_x1_copy_60_words((mem128 *)&table[1], (const mem128 *)&operands->p.point);
+    gf2_1223_x1_bits_1220_to_1225_of_1225(bits, operands->digits[0].words);
+    gf2_1223_x1_signed_lookup_5_bits_in_17_of_60_words((mem128 *)entry, (const mem128 *)table,
+        bits);
+    gf2_1223_x1_bits_4_to_5_of_5(bits2, bits);
+    gf2_1223_x1_point_neg(t, entry);
+    /* bits2 ? t : entry */
+    gf2_1223_x1_select_60_words((mem128 *)total, bits2, (const mem128 *)t, (const mem128 *)entry);
+    gf2_1223_x1_copy_20_words(digits[0].words, operands->digits[0].words);
+    for (size_t i = 0; i < 244; i++) {
+        gf2_1223_x1_bits_minus_5_to_1220_of_1225(digits[0].words, digits[0].words);
+        gf2_1223_x1_copy_60_words((mem128 *)scaled, (const mem128 *)total);
+        for (size_t j = 0; j < 5; j++) {
+            gf2_1223_x1_point_scale(scaled, scaled);
+        }
+        gf2_1223_x1_bits_1220_to_1225_of_1225(bits2, digits[0].words);
+        gf2_1223_x1_signed_lookup_5_bits_in_17_of_60_words((mem128 *)entry, (const mem128 *)table,
+            bits2);
+        gf2_1223_x1_bits_4_to_5_of_5(bits, bits2);
+        gf2_1223_x1_point_neg(t, entry);
+        /* bits ? t : entry */
+        gf2_1223_x1_select_60_words((mem128 *)t2, bits, (const mem128 *)t, (const mem128 *)entry);
+        gf2_1223_x1_point_add(total, scaled, t2);
+    }
+    /* operands.p.is_valid ? total : 0 */
+    gf2_1223_x1_keep_60_words((mem128 *)&r->point, operands->p.is_valid, (const mem128 *)total);
+    /* operands.p.is_valid ? true : 0 */
+    gf2_1223_x1_keep_2_words(r->is_valid, operands->p.is_valid, (const mem128 *)gf2_1223_x1_c_true);
+    /* operands.p.is_valid ? operands.p.is_unchecked : 0 */
+    gf2_1223_x1_keep_2_words(r->is_unchecked, operands->p.is_valid, operands->p.is_unchecked);
 }
 
 /* r = x^3 + x + b for x = t. There is a point with that x exactly if r has trace 0.
@@ -97,294 +823,318 @@ void gf2_1223_x1_other_side(mem128 *r, const mem128 *t)
  * j in the prime field. A quadratic form decides that, and the shifts span a plane on which it
  * has a zero for every t.
  * Words: r 60, t 20.
- * Cost: 1,227 squares, 621 additions, 7 selections, 5 multiplications, 5 tests, 2 copies.
+ * Cost: 1,227 squares, 621 additions, 12 tests, 7 selections, 5 multiplications, 2 copies.
  * Timing: constant. */
 GF2_1223_ROUTINE
-void gf2_1223_x1_map_to_curve(mem128 *r, const mem128 *t)
+void gf2_1223_x1_map_to_curve(gf2_1223_x1_point_t *r, const mem128 *t)
 {
     __m128i t2[10];
     __m128i t3[10];
     __m128i t4[10];
-    __m128i t5[10];
-    __m128i t6[20];
+    __m128i t5[1];
+    __m128i t6[10];
+    gf2_1223_x1_solution_t t7[1] __attribute__((aligned(16)));
 
     /* candidate = t + shift_c + shift_d */
-    gf2_1223_x1_add_add(t2, t, (const mem128 *)gf2_1223_x1_shift_c,
-        (const mem128 *)gf2_1223_x1_shift_d);
+    gf2_1223_x1_add_add(t2, t, (const mem128 *)gf2_1223_x1_c_shift_c,
+        (const mem128 *)gf2_1223_x1_c_shift_d);
     gf2_1223_x1_other_side(t3, t2);
-    gf2_1223_x1_trace(t4, t3); /* fails = Tr(t3) */
-    gf2_1223_x1_select(t3, t4, t, t2); /* chosen = fails ? t : candidate */
-    gf2_1223_x1_add(t4, t, (const mem128 *)gf2_1223_x1_shift_d); /* candidate = t + shift_d */
-    gf2_1223_x1_other_side(t2, t4);
-    gf2_1223_x1_trace(t5, t2); /* fails = Tr(t2) */
-    gf2_1223_x1_select(t2, t5, t3, t4); /* chosen = fails ? chosen : candidate */
-    gf2_1223_x1_add(t5, t, (const mem128 *)gf2_1223_x1_shift_c); /* candidate = t + shift_c */
-    gf2_1223_x1_other_side(t4, t5);
-    gf2_1223_x1_trace(t3, t4); /* fails = Tr(t4) */
-    gf2_1223_x1_select(t4, t3, t2, t5); /* chosen = fails ? chosen : candidate */
-    gf2_1223_x1_other_side(t3, t);
-    gf2_1223_x1_trace(t5, t3); /* fails = Tr(t3) */
-    gf2_1223_x1_select(r, t5, t4, t); /* chosen = fails ? chosen : candidate */
-    gf2_1223_x1_other_side(t5, r);
-    gf2_1223_x1_solve_quadratic(t6, t5);
-    gf2_1223_x1_is_odd(t5, t);
-    gf2_1223_x1_add(r + 10, t6, t5); /* t6[0] + t5 */
-    gf2_1223_x1_copy(r + 20, (const mem128 *)gf2_1223_x1_one);
+    gf2_1223_x1_trace(t4, t3); /* Tr(t3) */
+    gf2_1223_x1_is_zero(t5, t4); /* t4 == 0 */
+    gf2_1223_x1_select_20_words(t4, t5, t2, t); /* chosen = t5 ? candidate : t */
+    gf2_1223_x1_add(t2, t, (const mem128 *)gf2_1223_x1_c_shift_d); /* candidate = t + shift_d */
+    gf2_1223_x1_other_side(t3, t2);
+    gf2_1223_x1_trace(t6, t3); /* Tr(t3) */
+    gf2_1223_x1_is_zero(t5, t6); /* t6 == 0 */
+    gf2_1223_x1_select_20_words(t6, t5, t2, t4); /* chosen = t5 ? candidate : chosen */
+    gf2_1223_x1_add(t2, t, (const mem128 *)gf2_1223_x1_c_shift_c); /* candidate = t + shift_c */
+    gf2_1223_x1_other_side(t4, t2);
+    gf2_1223_x1_trace(t3, t4); /* Tr(t4) */
+    gf2_1223_x1_is_zero(t5, t3); /* t3 == 0 */
+    gf2_1223_x1_select_20_words(t3, t5, t2, t6); /* chosen = t5 ? candidate : chosen */
+    gf2_1223_x1_other_side(t2, t);
+    gf2_1223_x1_trace(t6, t2); /* Tr(t2) */
+    gf2_1223_x1_is_zero(t5, t6); /* t6 == 0 */
+    gf2_1223_x1_select_20_words(r->x, t5, t, t3); /* chosen = t5 ? candidate : chosen */
+    gf2_1223_x1_other_side(t3, r->x);
+    gf2_1223_x1_solve_quadratic(t7, t3);
+    gf2_1223_x1_is_odd(t5, t); /* is_odd(candidate) */
+    /* is_odd(candidate) ? 1 : 0 */
+    gf2_1223_x1_keep_20_words(t3, t5, (const mem128 *)gf2_1223_x1_c_one);
+    gf2_1223_x1_add(r->y, t7->root, t3); /* t7.root + t3 */
+    gf2_1223_x1_copy_20_words(r->z, (const mem128 *)gf2_1223_x1_c_one);
 }
 
-/* r = p + q for any projective points. The slope u/v is the chord's, or the tangent's if the
- * points are equal. Opposite points give v = 0, and so infinity.
- * Words: r 60, p 60, q 60.
- * Cost: 13 multiplications, 9 selections, 6 additions, 4 tests, 4 squares.
+/* r = the point of the subgroup that two elements map to.
+ * Words: r 64, operands 40.
+ * Cost: 2,478 squares, 1,267 additions, 49 multiplications, 41 selections, 36 tests, 16 copies,
+ * 8 shifts, 3 mask operations, 3 table scans.
  * Timing: constant. */
 GF2_1223_ROUTINE
-void gf2_1223_x1_point_add(mem128 *r, const mem128 *p, const mem128 *q)
+void gf2_1223_x1_g1_from_elements(gf2_1223_x1_public_point_t *r,
+    const gf2_1223_x1_element_t *operands)
+{
+    gf2_1223_x1_point_t t[1] __attribute__((aligned(16)));
+    gf2_1223_x1_point_t t2[1] __attribute__((aligned(16)));
+    gf2_1223_x1_point_t table[2] __attribute__((aligned(16)));
+    __m128i bits[1];
+    gf2_1223_x1_point_t entry[1] __attribute__((aligned(16)));
+    __m128i bits2[1];
+    gf2_1223_x1_scalar_3_t digits[1] __attribute__((aligned(16)));
+    gf2_1223_x1_point_t t3[1] __attribute__((aligned(16)));
+
+    gf2_1223_x1_map_to_curve(t, operands[0].words);
+    gf2_1223_x1_map_to_curve(t2, operands[1].words);
+    gf2_1223_x1_point_add(&table[1], t, t2);
+    gf2_1223_x1_copy_20_words(table[0].x, (const mem128 *)gf2_1223_x1_c_zero);
+    gf2_1223_x1_copy_20_words(table[0].y, (const mem128 *)gf2_1223_x1_c_one);
+    gf2_1223_x1_copy_20_words(table[0].z, (const mem128 *)gf2_1223_x1_c_zero);
+    gf2_1223_x1_bits_2_to_3_of_3(bits, (const mem128 *)gf2_1223_x1_c_digits_ce8135e7);
+    gf2_1223_x1_signed_lookup_1_bits_in_2_of_60_words((mem128 *)entry, (const mem128 *)table, bits);
+    gf2_1223_x1_bits_0_to_1_of_1(bits2, bits);
+    gf2_1223_x1_point_neg(t2, entry);
+    /* bits2 ? t2 : entry */
+    gf2_1223_x1_select_60_words((mem128 *)&r->point, bits2, (const mem128 *)t2,
+        (const mem128 *)entry);
+    gf2_1223_x1_copy_2_words(digits[0].words, (const mem128 *)gf2_1223_x1_c_digits_ce8135e7);
+    for (size_t i = 0; i < 2; i++) {
+        gf2_1223_x1_bits_minus_1_to_2_of_3(digits[0].words, digits[0].words);
+        gf2_1223_x1_point_scale(t2, &r->point);
+        gf2_1223_x1_bits_2_to_3_of_3(bits2, digits[0].words);
+        gf2_1223_x1_signed_lookup_1_bits_in_2_of_60_words((mem128 *)entry, (const mem128 *)table,
+            bits2);
+        gf2_1223_x1_bits_0_to_1_of_1(bits, bits2);
+        gf2_1223_x1_point_neg(t, entry);
+        /* bits ? t : entry */
+        gf2_1223_x1_select_60_words((mem128 *)t3, bits, (const mem128 *)t, (const mem128 *)entry);
+        gf2_1223_x1_point_add(&r->point, t2, t3);
+    }
+    gf2_1223_x1_copy_2_words(r->is_valid, (const mem128 *)gf2_1223_x1_c_true);
+    gf2_1223_x1_copy_2_words(r->is_unchecked, (const mem128 *)gf2_1223_x1_c_false);
+}
+
+/* r = what an encoding of p consists of.
+ * Words: r 46, p 64.
+ * Cost: 2 multiplications, 2 reductions, 2 tests, 1 inversion, 1 copy.
+ * Timing: constant. */
+GF2_1223_ROUTINE
+void gf2_1223_x1_g1_to_sec1(gf2_1223_x1_encoding_t *r, const gf2_1223_x1_public_point_t *p)
+{
+    __m128i t[10];
+    __m128i wide[20];
+
+    gf2_1223_x1_inv(t, p->point.z); /* gives scale */
+    gf2_1223_x1_mul_wide(wide, p->point.x, t); /* p.point.x * scale */
+    gf2_1223_x1_reduce(r->x, wide); /* p.point.x * scale */
+    gf2_1223_x1_mul_wide(wide, p->point.y, t); /* p.point.y * scale */
+    gf2_1223_x1_reduce(r->y, wide); /* p.point.y * scale */
+    gf2_1223_x1_is_odd(r->sign, r->y); /* is_odd(p.point.y * scale) */
+    gf2_1223_x1_is_zero(r->is_infinity, p->point.z); /* p.point.z == 0 */
+    gf2_1223_x1_copy_2_words(r->is_valid, p->is_valid);
+}
+
+/* r = whether p is on the curve.
+ * Words: r 2, p 40.
+ * Cost: 2 squares, 2 additions, 1 multiplication, 1 test.
+ * Timing: constant. */
+GF2_1223_ROUTINE
+void gf2_1223_x1_is_on_curve(mem128 *r, const gf2_1223_x1_affine_t *p)
 {
     __m128i t[10];
     __m128i t2[10];
     __m128i t3[10];
+
+    gf2_1223_x1_sqr(t, p->y); /* p.y^2 */
+    gf2_1223_x1_sqr(t2, p->x); /* p.x^2 */
+    gf2_1223_x1_mul(t3, t2, p->x); /* p.x^2 * p.x */
+    gf2_1223_x1_add_add(t2, t3, p->x, t); /* p.x^2 * p.x + p.x + p.y^2 */
+    gf2_1223_x1_add(t3, t2, p->y); /* defect = t2 + p.y */
+    gf2_1223_x1_is_zero(r, t3); /* defect == 0 */
+}
+
+/* r = the point with this x and y. It is invalid unless it is on the curve and in the subgroup.
+ * Words: r 66, operands 46.
+ * Cost: 1,895 squares, 196 multiplications, 133 selections, 92 additions, 62 tests, 18 mask
+ * operations, 3 leaps.
+ * Timing: constant. */
+GF2_1223_ROUTINE
+void gf2_1223_x1_g1_from_xy(gf2_1223_x1_decoded_t *r, const gf2_1223_x1_encoding_t *operands)
+{
+    __m128i t[1];
+    __m128i t2[10];
+    __m128i t3[10];
     __m128i t4[10];
-    __m128i t5[10];
+    __m128i mask[1];
+    gf2_1223_x1_public_point_t p[1] __attribute__((aligned(16)));
+
+    gf2_1223_x1_is_on_curve(t, (const gf2_1223_x1_affine_t *)operands);
+    /* operands.is_infinity ? 0 : operands.x */
+    gf2_1223_x1_select_20_words(t2, operands->is_infinity, (const mem128 *)gf2_1223_x1_c_zero,
+        operands->x);
+    /* operands.is_infinity ? 1 : operands.y */
+    gf2_1223_x1_select_20_words(t3, operands->is_infinity, (const mem128 *)gf2_1223_x1_c_one,
+        operands->y);
+    /* operands.is_infinity ? 0 : 1 */
+    gf2_1223_x1_select_20_words(t4, operands->is_infinity, (const mem128 *)gf2_1223_x1_c_zero,
+        (const mem128 *)gf2_1223_x1_c_one);
+    gf2_1223_x1_mask_or(r->is_on_curve, t, operands->is_infinity); /* t | operands.is_infinity */
+    /* operands.is_valid & r.is_on_curve */
+    gf2_1223_x1_mask_and(mask, operands->is_valid, r->is_on_curve);
+    gf2_1223_x1_keep_20_words(p->point.x, mask, t2); /* mask ? t2 : 0 */
+    gf2_1223_x1_keep_20_words(p->point.y, mask, t3); /* mask ? t3 : 0 */
+    gf2_1223_x1_keep_20_words(p->point.z, mask, t4); /* mask ? t4 : 0 */
+    /* mask ? true : 0 */
+    gf2_1223_x1_keep_2_words(p->is_valid, mask, (const mem128 *)gf2_1223_x1_c_true);
+    /* mask ? false : 0 */
+    gf2_1223_x1_keep_2_words(p->is_unchecked, mask, (const mem128 *)gf2_1223_x1_c_false);
+    gf2_1223_x1_g1_in_subgroup(t, p);
+    gf2_1223_x1_keep_20_words(r->p.point.x, t, p->point.x); /* t ? p.point.x : 0 */
+    gf2_1223_x1_keep_20_words(r->p.point.y, t, p->point.y); /* t ? p.point.y : 0 */
+    gf2_1223_x1_keep_20_words(r->p.point.z, t, p->point.z); /* t ? p.point.z : 0 */
+    gf2_1223_x1_keep_2_words(r->p.is_valid, t, p->is_valid); /* t ? p.is_valid : 0 */
+    gf2_1223_x1_keep_2_words(r->p.is_unchecked, t, p->is_unchecked); /* t ? p.is_unchecked : 0 */
+}
+
+/* r = the point with this x and y. It is invalid unless it is on the curve.
+ * Words: r 66, operands 46.
+ * Cost: 8 selections, 2 squares, 2 additions, 2 mask operations, 1 multiplication, 1 test.
+ * Timing: constant. */
+GF2_1223_ROUTINE
+void gf2_1223_x1_g1_from_xy_unchecked(gf2_1223_x1_decoded_t *r,
+    const gf2_1223_x1_encoding_t *operands)
+{
+    __m128i t[1];
+    __m128i t2[10];
+    __m128i t3[10];
+    __m128i t4[10];
+    __m128i mask[1];
+
+    gf2_1223_x1_is_on_curve(t, (const gf2_1223_x1_affine_t *)operands);
+    /* operands.is_infinity ? 0 : operands.x */
+    gf2_1223_x1_select_20_words(t2, operands->is_infinity, (const mem128 *)gf2_1223_x1_c_zero,
+        operands->x);
+    /* operands.is_infinity ? 1 : operands.y */
+    gf2_1223_x1_select_20_words(t3, operands->is_infinity, (const mem128 *)gf2_1223_x1_c_one,
+        operands->y);
+    /* operands.is_infinity ? 0 : 1 */
+    gf2_1223_x1_select_20_words(t4, operands->is_infinity, (const mem128 *)gf2_1223_x1_c_zero,
+        (const mem128 *)gf2_1223_x1_c_one);
+    gf2_1223_x1_mask_or(r->is_on_curve, t, operands->is_infinity); /* t | operands.is_infinity */
+    /* operands.is_valid & r.is_on_curve */
+    gf2_1223_x1_mask_and(mask, operands->is_valid, r->is_on_curve);
+    gf2_1223_x1_keep_20_words(r->p.point.x, mask, t2); /* mask ? t2 : 0 */
+    gf2_1223_x1_keep_20_words(r->p.point.y, mask, t3); /* mask ? t3 : 0 */
+    gf2_1223_x1_keep_20_words(r->p.point.z, mask, t4); /* mask ? t4 : 0 */
+    /* mask ? true : 0 */
+    gf2_1223_x1_keep_2_words(r->p.is_valid, mask, (const mem128 *)gf2_1223_x1_c_true);
+    /* mask ? false : 0 */
+    gf2_1223_x1_keep_2_words(r->p.is_unchecked, mask, (const mem128 *)gf2_1223_x1_c_false);
+}
+
+/* r = the point with this x and sign. It is invalid unless it is on the curve and in the
+ * subgroup.
+ * Words: r 66, operands 46.
+ * Cost: 3,116 squares, 704 additions, 196 multiplications, 136 selections, 65 tests, 19 mask
+ * operations, 6 copies, 3 leaps.
+ * Timing: constant. */
+GF2_1223_ROUTINE
+void gf2_1223_x1_g1_from_sec1(gf2_1223_x1_decoded_t *r, const gf2_1223_x1_encoding_t *operands)
+{
+    __m128i t[10];
+    __m128i t2[10];
+    gf2_1223_x1_solution_t t3[1] __attribute__((aligned(16)));
+    __m128i t4[1];
+    __m128i mask[1];
+    gf2_1223_x1_point_t p[1] __attribute__((aligned(16)));
+    gf2_1223_x1_point_t t5[1] __attribute__((aligned(16)));
     __m128i t6[10];
-    __m128i t7[10];
-    __m128i t8[10];
-    __m128i t9[10];
-    __m128i t10[10];
+    gf2_1223_x1_public_point_t p2[1] __attribute__((aligned(16)));
 
-    gf2_1223_x1_mul(t, p, q + 20); /* x1 = p[0] * q[2] */
-    gf2_1223_x1_mul(t2, p + 10, q + 20); /* y1 = p[1] * q[2] */
-    gf2_1223_x1_mul(t3, q, p + 20); /* x2 = q[0] * p[2] */
-    gf2_1223_x1_mul(t4, q + 10, p + 20); /* y2 = q[1] * p[2] */
-    gf2_1223_x1_mul(t5, p + 20, q + 20); /* z = p[2] * q[2] */
-    gf2_1223_x1_add(t6, t4, t2); /* y2 + y1 */
-    gf2_1223_x1_is_zero(t4, t6); /* (y2 + y1) == 0 */
-    gf2_1223_x1_add(t7, t3, t); /* x2 + x1 */
-    gf2_1223_x1_is_zero(t3, t7); /* (x2 + x1) == 0 */
-    /* ((y2 + y1) == 0) ? ((x2 + x1) == 0) : 0 */
-    gf2_1223_x1_select(t8, t4, t3, (const mem128 *)gf2_1223_x1_zero);
-    gf2_1223_x1_add(t3, t, t5); /* x1 + z */
-    gf2_1223_x1_sqr(t4, t3); /* (x1 + z)^2 */
-    gf2_1223_x1_sqr(t3, t5); /* z^2 */
-    gf2_1223_x1_select(t9, t8, t4, t6); /* slope[0] = t8 ? ((x1 + z)^2) : (y2 + y1) */
-    gf2_1223_x1_select(t4, t8, t3, t7); /* slope[1] = t8 ? z^2 : (x2 + x1) */
-    gf2_1223_x1_sqr(t3, t9); /* slope[0]^2 */
-    gf2_1223_x1_sqr(t8, t4); /* v_sq = slope[1]^2 */
-    gf2_1223_x1_mul(t6, t8, t4); /* v_cubed = v_sq * slope[1] */
-    gf2_1223_x1_mul(t10, t3, t5); /* slope[0]^2 * z */
-    gf2_1223_x1_mul(t3, t8, t7); /* v_sq * (x2 + x1) */
-    gf2_1223_x1_add(t7, t10, t3); /* a = slope[0]^2 * z + v_sq * (x2 + x1) */
-    gf2_1223_x1_mul(t3, t6, t5); /* z3 = v_cubed * z */
-    gf2_1223_x1_mul(t5, t8, t); /* v_sq * x1 */
-    gf2_1223_x1_add(t8, t5, t7); /* v_sq * x1 + a */
-    gf2_1223_x1_mul(t5, t9, t8); /* slope[0] * (v_sq * x1 + a) */
-    gf2_1223_x1_mul(t8, t6, t2); /* v_cubed * y1 */
-    gf2_1223_x1_is_zero(t6, q + 20); /* q[2] == 0 */
-    gf2_1223_x1_mul(t2, t4, t7); /* slope[1] * a */
-    gf2_1223_x1_select(t7, t6, p, t2); /* (q[2] == 0) ? p[0] : (slope[1] * a) */
-    gf2_1223_x1_add_add(t2, t5, t8, t3); /* t5 + v_cubed * y1 + z3 */
-    gf2_1223_x1_select(t8, t6, p + 10, t2); /* (q[2] == 0) ? p[1] : t2 */
-    gf2_1223_x1_select(t2, t6, p + 20, t3); /* (q[2] == 0) ? p[2] : z3 */
-    gf2_1223_x1_is_zero(t6, p + 20); /* p[2] == 0 */
-    gf2_1223_x1_select(r, t6, q, t7); /* (p[2] == 0) ? q[0] : t7 */
-    gf2_1223_x1_select(r + 10, t6, q + 10, t8); /* (p[2] == 0) ? q[1] : t8 */
-    gf2_1223_x1_select(r + 20, t6, q + 20, t2); /* (p[2] == 0) ? q[2] : ((q[2] == 0) ? p[2] : z3) */
+    gf2_1223_x1_sqr(t, operands->x); /* operands.x^2 */
+    gf2_1223_x1_mul(t2, t, operands->x); /* operands.x^2 * operands.x */
+    gf2_1223_x1_add(t, t2, operands->x); /* t2 + operands.x */
+    gf2_1223_x1_solve_quadratic(t3, t);
+    gf2_1223_x1_is_odd(t4, t3->root); /* is_odd(t3.root) */
+    gf2_1223_x1_mask_xor(mask, t4, operands->sign); /* t4 ^ operands.sign */
+    gf2_1223_x1_copy_20_words(p->x, operands->x);
+    gf2_1223_x1_copy_20_words(p->y, t3->root);
+    gf2_1223_x1_copy_20_words(p->z, (const mem128 *)gf2_1223_x1_c_one);
+    gf2_1223_x1_point_neg(t5, p);
+    gf2_1223_x1_select_20_words(t, mask, t5->y, t3->root); /* mask ? t5.y : t3.root */
+    /* operands.is_infinity ? 0 : operands.x */
+    gf2_1223_x1_select_20_words(t2, operands->is_infinity, (const mem128 *)gf2_1223_x1_c_zero,
+        operands->x);
+    /* operands.is_infinity ? 1 : t */
+    gf2_1223_x1_select_20_words(t6, operands->is_infinity, (const mem128 *)gf2_1223_x1_c_one, t);
+    /* operands.is_infinity ? 0 : 1 */
+    gf2_1223_x1_select_20_words(t, operands->is_infinity, (const mem128 *)gf2_1223_x1_c_zero,
+        (const mem128 *)gf2_1223_x1_c_one);
+    /* t3.exists | operands.is_infinity */
+    gf2_1223_x1_mask_or(r->is_on_curve, t3->exists, operands->is_infinity);
+    /* operands.is_valid & r.is_on_curve */
+    gf2_1223_x1_mask_and(mask, operands->is_valid, r->is_on_curve);
+    gf2_1223_x1_keep_20_words(p2->point.x, mask, t2); /* mask ? t2 : 0 */
+    gf2_1223_x1_keep_20_words(p2->point.y, mask, t6); /* mask ? t6 : 0 */
+    gf2_1223_x1_keep_20_words(p2->point.z, mask, t); /* mask ? t : 0 */
+    /* mask ? true : 0 */
+    gf2_1223_x1_keep_2_words(p2->is_valid, mask, (const mem128 *)gf2_1223_x1_c_true);
+    /* mask ? false : 0 */
+    gf2_1223_x1_keep_2_words(p2->is_unchecked, mask, (const mem128 *)gf2_1223_x1_c_false);
+    gf2_1223_x1_g1_in_subgroup(t4, p2);
+    gf2_1223_x1_keep_20_words(r->p.point.x, t4, p2->point.x); /* t4 ? p2.point.x : 0 */
+    gf2_1223_x1_keep_20_words(r->p.point.y, t4, p2->point.y); /* t4 ? p2.point.y : 0 */
+    gf2_1223_x1_keep_20_words(r->p.point.z, t4, p2->point.z); /* t4 ? p2.point.z : 0 */
+    gf2_1223_x1_keep_2_words(r->p.is_valid, t4, p2->is_valid); /* t4 ? p2.is_valid : 0 */
+    /* t4 ? p2.is_unchecked : 0 */
+    gf2_1223_x1_keep_2_words(r->p.is_unchecked, t4, p2->is_unchecked);
 }
 
-/* r = -p, for a projective point.
- * Words: r 60, p 60.
- * Cost: 2 copies, 1 addition.
+/* r = the point with this x and sign. It is invalid unless it is on the curve.
+ * Words: r 66, operands 46.
+ * Cost: 1,223 squares, 614 additions, 11 selections, 6 copies, 4 tests, 3 mask operations, 1
+ * multiplication.
  * Timing: constant. */
 GF2_1223_ROUTINE
-void gf2_1223_x1_point_neg(mem128 *r, const mem128 *p)
-{
-    gf2_1223_x1_add(r + 10, p + 10, p + 20); /* p[1] + p[2] */
-    gf2_1223_x1_copy(r, p);
-    gf2_1223_x1_copy(r + 20, p + 20);
-}
-
-/* r = 2p for a projective point. It takes no product: 2(x, y) = (x^4 + 1, x^4 + y^4).
- * Words: r 60, p 60.
- * Cost: 6 squares, 2 additions.
- * Timing: constant. */
-GF2_1223_ROUTINE
-void gf2_1223_x1_point_scale(mem128 *r, const mem128 *p)
+void gf2_1223_x1_g1_from_sec1_unchecked(gf2_1223_x1_decoded_t *r,
+    const gf2_1223_x1_encoding_t *operands)
 {
     __m128i t[10];
     __m128i t2[10];
-    __m128i t3[10];
+    gf2_1223_x1_solution_t t3[1] __attribute__((aligned(16)));
+    __m128i t4[1];
+    __m128i mask[1];
+    gf2_1223_x1_point_t p[1] __attribute__((aligned(16)));
+    gf2_1223_x1_point_t t5[1] __attribute__((aligned(16)));
+    __m128i t6[10];
 
-    gf2_1223_x1_sqr(t, p); /* p[0]^2 */
-    gf2_1223_x1_sqr(t2, t); /* (p[0]^2)^2 */
-    gf2_1223_x1_sqr(t, p + 10); /* p[1]^2 */
-    gf2_1223_x1_sqr(t3, t); /* (p[1]^2)^2 */
-    gf2_1223_x1_sqr(t, p + 20); /* p[2]^2 */
-    gf2_1223_x1_sqr(r + 20, t); /* (p[2]^2)^2 */
-    gf2_1223_x1_add(r, t2, r + 20); /* (p[0]^2)^2 + (p[2]^2)^2 */
-    gf2_1223_x1_add(r + 10, t2, t3); /* (p[0]^2)^2 + (p[1]^2)^2 */
-}
-
-/* r = (x, y, 0) for the projective point p; or (0, 0, 1) for infinity.
- * Words: r 60, p 60.
- * Cost: 2 multiplications, 1 inversion, 1 test.
- * Timing: constant. */
-GF2_1223_ROUTINE
-void gf2_1223_x1_point_to_affine(mem128 *r, const mem128 *p)
-{
-    __m128i t[10];
-
-    gf2_1223_x1_inv(t, p + 20); /* gives scale */
-    gf2_1223_x1_mul(r, p, t); /* p[0] * scale */
-    gf2_1223_x1_mul(r + 10, p + 10, t); /* p[1] * scale */
-    gf2_1223_x1_is_zero(r + 20, p + 20); /* p[2] == 0 */
-}
-
-/* r = f^2 in F_q^4.
- * Words: r 80, f 80.
- * Cost: 4 squares, 3 additions.
- * Timing: constant. */
-GF2_1223_ROUTINE
-void gf2_1223_x1_fq4_sqr(mem128 *r, const mem128 *f)
-{
-    __m128i t[10];
-    __m128i t2[10];
-    __m128i t3[10];
-
-    gf2_1223_x1_sqr(t, f); /* f[0]^2 */
-    gf2_1223_x1_sqr(t2, f + 10); /* f[1]^2 */
-    gf2_1223_x1_sqr(t3, f + 20); /* f[2]^2 */
-    gf2_1223_x1_sqr(r + 30, f + 30); /* f[3]^2 */
-    gf2_1223_x1_add_add(r, t, t2, r + 30); /* f[0]^2 + f[1]^2 + f[3]^2 */
-    gf2_1223_x1_add(r + 10, t2, t3); /* f[1]^2 + f[2]^2 */
-    gf2_1223_x1_add(r + 20, t3, r + 30); /* f[2]^2 + f[3]^2 */
-}
-
-/* r = f^(q^2), which is 1/f in the target group.
- * Words: r 80, f 80.
- * Cost: 2 additions, 2 copies.
- * Timing: constant. */
-GF2_1223_ROUTINE
-void gf2_1223_x1_fq4_conjugate(mem128 *r, const mem128 *f)
-{
-    gf2_1223_x1_add(r, f, f + 20); /* f[0] + f[2] */
-    gf2_1223_x1_add(r + 10, f + 10, f + 30); /* f[1] + f[3] */
-    gf2_1223_x1_copy(r + 20, f + 20);
-    gf2_1223_x1_copy(r + 30, f + 30);
-}
-
-/* r = 1 if the m conjugates of the projective point p add up to infinity, else 0. That holds
- * exactly in the subgroup: the cofactor counts the points over the prime field, on which this
- * sum multiplies by m, and it is prime to m.
- * Words: r 20, p 60.
- * Cost: 1,893 squares, 195 multiplications, 135 selections, 90 additions, 61 tests, 3 leaps.
- * Timing: constant. */
-GF2_1223_ROUTINE
-void gf2_1223_x1_point_has_zero_trace(mem128 *r, const mem128 *p)
-{
-    __m128i p2[30];
-    __m128i t[30];
-    __m128i t2[10];
-    __m128i t3[10];
-    __m128i t4[10];
-    __m128i t5[30];
-    __m128i power[30];
-
-    gf2_1223_x1_sqr(p2, p); /* p[0]^2 */
-    gf2_1223_x1_sqr(p2 + 10, p + 10); /* p[1]^2 */
-    gf2_1223_x1_sqr(p2 + 20, p + 20); /* p[2]^2 */
-    gf2_1223_x1_point_add(t, p2, p);
-    gf2_1223_x1_sqr(t2, t); /* t[0]^2 */
-    gf2_1223_x1_sqr(t3, t + 10); /* t[1]^2 */
-    gf2_1223_x1_sqr(t4, t + 20); /* t[2]^2 */
-    gf2_1223_x1_sqr(p2, t2); /* t2^2 */
-    gf2_1223_x1_sqr(p2 + 10, t3); /* t3^2 */
-    gf2_1223_x1_sqr(p2 + 20, t4); /* t4^2 */
-    gf2_1223_x1_point_add(t5, p2, t);
-    gf2_1223_x1_sqr(power, t5); /* t5[0]^2 */
-    gf2_1223_x1_sqr(power + 10, t5 + 10); /* t5[1]^2 */
-    gf2_1223_x1_sqr(power + 20, t5 + 20); /* t5[2]^2 */
-    for (size_t i = 0; i < 3; i++) {
-        gf2_1223_x1_sqr(power, power); /* power[0]^2 */
-        gf2_1223_x1_sqr(power + 10, power + 10); /* power[1]^2 */
-        gf2_1223_x1_sqr(power + 20, power + 20); /* power[2]^2 */
-    }
-    gf2_1223_x1_point_add(t, power, t5);
-    gf2_1223_x1_sqr(p2, t); /* t[0]^2 */
-    gf2_1223_x1_sqr(p2 + 10, t + 10); /* t[1]^2 */
-    gf2_1223_x1_sqr(p2 + 20, t + 20); /* t[2]^2 */
-    gf2_1223_x1_point_add(t, p2, p);
-    gf2_1223_x1_sqr(power, t); /* t[0]^2 */
-    gf2_1223_x1_sqr(power + 10, t + 10); /* t[1]^2 */
-    gf2_1223_x1_sqr(power + 20, t + 20); /* t[2]^2 */
-    for (size_t i = 0; i < 8; i++) {
-        gf2_1223_x1_sqr(power, power); /* power[0]^2 */
-        gf2_1223_x1_sqr(power + 10, power + 10); /* power[1]^2 */
-        gf2_1223_x1_sqr(power + 20, power + 20); /* power[2]^2 */
-    }
-    gf2_1223_x1_point_add(t5, power, t);
-    gf2_1223_x1_sqr(p2, t5); /* t5[0]^2 */
-    gf2_1223_x1_sqr(p2 + 10, t5 + 10); /* t5[1]^2 */
-    gf2_1223_x1_sqr(p2 + 20, t5 + 20); /* t5[2]^2 */
-    gf2_1223_x1_point_add(t5, p2, p);
-    gf2_1223_x1_sqr(power, t5); /* t5[0]^2 */
-    gf2_1223_x1_sqr(power + 10, t5 + 10); /* t5[1]^2 */
-    gf2_1223_x1_sqr(power + 20, t5 + 20); /* t5[2]^2 */
-    for (size_t i = 0; i < 18; i++) {
-        gf2_1223_x1_sqr(power, power); /* power[0]^2 */
-        gf2_1223_x1_sqr(power + 10, power + 10); /* power[1]^2 */
-        gf2_1223_x1_sqr(power + 20, power + 20); /* power[2]^2 */
-    }
-    gf2_1223_x1_point_add(t, power, t5);
-    gf2_1223_x1_sqr(power, t); /* t[0]^2 */
-    gf2_1223_x1_sqr(power + 10, t + 10); /* t[1]^2 */
-    gf2_1223_x1_sqr(power + 20, t + 20); /* t[2]^2 */
-    for (size_t i = 0; i < 37; i++) {
-        gf2_1223_x1_sqr(power, power); /* power[0]^2 */
-        gf2_1223_x1_sqr(power + 10, power + 10); /* power[1]^2 */
-        gf2_1223_x1_sqr(power + 20, power + 20); /* power[2]^2 */
-    }
-    gf2_1223_x1_point_add(t5, power, t);
-    gf2_1223_x1_sqr(power, t5); /* t5[0]^2 */
-    gf2_1223_x1_sqr(power + 10, t5 + 10); /* t5[1]^2 */
-    gf2_1223_x1_sqr(power + 20, t5 + 20); /* t5[2]^2 */
-    for (size_t i = 0; i < 75; i++) {
-        gf2_1223_x1_sqr(power, power); /* power[0]^2 */
-        gf2_1223_x1_sqr(power + 10, power + 10); /* power[1]^2 */
-        gf2_1223_x1_sqr(power + 20, power + 20); /* power[2]^2 */
-    }
-    gf2_1223_x1_point_add(t, power, t5);
-    gf2_1223_x1_sqr(power, t); /* t[0]^2 */
-    gf2_1223_x1_sqr(power + 10, t + 10); /* t[1]^2 */
-    gf2_1223_x1_sqr(power + 20, t + 20); /* t[2]^2 */
-    for (size_t i = 0; i < 151; i++) {
-        gf2_1223_x1_sqr(power, power); /* power[0]^2 */
-        gf2_1223_x1_sqr(power + 10, power + 10); /* power[1]^2 */
-        gf2_1223_x1_sqr(power + 20, power + 20); /* power[2]^2 */
-    }
-    gf2_1223_x1_point_add(t5, power, t);
-    gf2_1223_x1_sqr(p2, t5); /* t5[0]^2 */
-    gf2_1223_x1_sqr(p2 + 10, t5 + 10); /* t5[1]^2 */
-    gf2_1223_x1_sqr(p2 + 20, t5 + 20); /* t5[2]^2 */
-    gf2_1223_x1_point_add(t5, p2, p);
-    gf2_1223_x1_sqr(power, t5); /* t5[0]^2 */
-    gf2_1223_x1_sqr(power + 10, t5 + 10); /* t5[1]^2 */
-    gf2_1223_x1_sqr(power + 20, t5 + 20); /* t5[2]^2 */
-    for (size_t i = 0; i < 304; i++) {
-        gf2_1223_x1_sqr(power, power); /* power[0]^2 */
-        gf2_1223_x1_sqr(power + 10, power + 10); /* power[1]^2 */
-        gf2_1223_x1_sqr(power + 20, power + 20); /* power[2]^2 */
-    }
-    gf2_1223_x1_point_add(t, power, t5);
-    gf2_1223_x1_sqr(p2, t); /* t[0]^2 */
-    gf2_1223_x1_sqr(p2 + 10, t + 10); /* t[1]^2 */
-    gf2_1223_x1_sqr(p2 + 20, t + 20); /* t[2]^2 */
-    gf2_1223_x1_point_add(t, p2, p);
-    gf2_1223_x1_frobenius_611(p2, t); /* t[0]^(2^611) */
-    gf2_1223_x1_frobenius_611(p2 + 10, t + 10); /* t[1]^(2^611) */
-    gf2_1223_x1_frobenius_611(p2 + 20, t + 20); /* t[2]^(2^611) */
-    gf2_1223_x1_point_add(t5, p2, t);
-    gf2_1223_x1_sqr(p2, t5); /* t5[0]^2 */
-    gf2_1223_x1_sqr(p2 + 10, t5 + 10); /* t5[1]^2 */
-    gf2_1223_x1_sqr(p2 + 20, t5 + 20); /* t5[2]^2 */
-    gf2_1223_x1_point_add(t5, p2, p);
-    gf2_1223_x1_is_zero(r, t5 + 20); /* t5[2] == 0 */
+    gf2_1223_x1_sqr(t, operands->x); /* operands.x^2 */
+    gf2_1223_x1_mul(t2, t, operands->x); /* operands.x^2 * operands.x */
+    gf2_1223_x1_add(t, t2, operands->x); /* t2 + operands.x */
+    gf2_1223_x1_solve_quadratic(t3, t);
+    gf2_1223_x1_is_odd(t4, t3->root); /* is_odd(t3.root) */
+    gf2_1223_x1_mask_xor(mask, t4, operands->sign); /* t4 ^ operands.sign */
+    gf2_1223_x1_copy_20_words(p->x, operands->x);
+    gf2_1223_x1_copy_20_words(p->y, t3->root);
+    gf2_1223_x1_copy_20_words(p->z, (const mem128 *)gf2_1223_x1_c_one);
+    gf2_1223_x1_point_neg(t5, p);
+    gf2_1223_x1_select_20_words(t, mask, t5->y, t3->root); /* mask ? t5.y : t3.root */
+    /* operands.is_infinity ? 0 : operands.x */
+    gf2_1223_x1_select_20_words(t2, operands->is_infinity, (const mem128 *)gf2_1223_x1_c_zero,
+        operands->x);
+    /* operands.is_infinity ? 1 : t */
+    gf2_1223_x1_select_20_words(t6, operands->is_infinity, (const mem128 *)gf2_1223_x1_c_one, t);
+    /* operands.is_infinity ? 0 : 1 */
+    gf2_1223_x1_select_20_words(t, operands->is_infinity, (const mem128 *)gf2_1223_x1_c_zero,
+        (const mem128 *)gf2_1223_x1_c_one);
+    /* t3.exists | operands.is_infinity */
+    gf2_1223_x1_mask_or(r->is_on_curve, t3->exists, operands->is_infinity);
+    /* operands.is_valid & r.is_on_curve */
+    gf2_1223_x1_mask_and(mask, operands->is_valid, r->is_on_curve);
+    gf2_1223_x1_keep_20_words(r->p.point.x, mask, t2); /* mask ? t2 : 0 */
+    gf2_1223_x1_keep_20_words(r->p.point.y, mask, t6); /* mask ? t6 : 0 */
+    gf2_1223_x1_keep_20_words(r->p.point.z, mask, t); /* mask ? t : 0 */
+    /* mask ? true : 0 */
+    gf2_1223_x1_keep_2_words(r->p.is_valid, mask, (const mem128 *)gf2_1223_x1_c_true);
+    /* mask ? false : 0 */
+    gf2_1223_x1_keep_2_words(r->p.is_unchecked, mask, (const mem128 *)gf2_1223_x1_c_false);
 }

@@ -14,9 +14,61 @@
 /* A digit holds 128 coefficients. Lowest first, an element has 10 digits and a wide value, a
  * product before its reduction, has 20. Unused bits are zero. */
 
-static const uint64_t gf2_1223_x1_one[20] = {1};
+static const uint64_t gf2_1223_x1_c_one[20] = {1};
 
-static const uint64_t gf2_1223_x1_zero[20] = {0};
+static const uint64_t gf2_1223_x1_c_choice[80] = {1};
+
+static const uint64_t gf2_1223_x1_c_zero[20] = {0};
+
+/* r = the first n pairs with affine points. They share one inversion, after Montgomery.
+ * Words: r 672, p 512, q 512. n is at most 8.
+ * Cost at most: 80 multiplications, 33 copies, 32 reductions, 24 mask operations, 8 tests, 8
+ * selections, 1 inversion.
+ * Timing: constant. */
+GF2_1223_ROUTINE
+void gf2_1223_x1_affine_pairs(gf2_1223_x1_pair_t *r, const gf2_1223_x1_public_point_t *p,
+    const gf2_1223_x1_public_point_t *q, size_t n)
+{
+    __m128i product[10];
+    gf2_1223_x1_norms_t outputs[8] __attribute__((aligned(64)));
+    __m128i t[10];
+    __m128i t2[1];
+    __m128i inverse[10];
+    __m128i t3[10];
+    __m128i wide[20];
+    __m128i mask[1];
+
+    gf2_1223_x1_copy_20_words(product, (const mem128 *)gf2_1223_x1_c_one);
+    for (size_t i = 0; i < n; i++) {
+        gf2_1223_x1_mul(t, p[i].point.z, q[i].point.z);
+        gf2_1223_x1_is_zero(t2, t); /* t == 0 */
+        gf2_1223_x1_mask_not(outputs[i].is_affine, t2); /* not t2 */
+        gf2_1223_x1_select_20_words(outputs[i].of_both, outputs[i].is_affine, t,
+            (const mem128 *)gf2_1223_x1_c_one);
+        gf2_1223_x1_mul(t, product, outputs[i].of_both);
+        gf2_1223_x1_copy_20_words(outputs[i].before, product);
+        gf2_1223_x1_copy_20_words(product, t);
+        gf2_1223_x1_copy_20_words(outputs[i].of_q, q[i].point.z);
+    }
+    gf2_1223_x1_inv(inverse, product);
+    for (size_t i = n; i-- > 0;) {
+        gf2_1223_x1_mul(t, inverse, outputs[i].before);
+        gf2_1223_x1_mul(t3, t, outputs[i].of_q); /* gives scale */
+        gf2_1223_x1_mul_wide(wide, p[i].point.x, t3);
+        gf2_1223_x1_reduce(r[i].p.x, wide);
+        gf2_1223_x1_mul_wide(wide, p[i].point.y, t3);
+        gf2_1223_x1_reduce(r[i].p.y, wide);
+        gf2_1223_x1_mul(t3, t, p[i].point.z); /* gives scale */
+        gf2_1223_x1_mul_wide(wide, q[i].point.x, t3);
+        gf2_1223_x1_reduce(r[i].q.x, wide);
+        gf2_1223_x1_mul_wide(wide, q[i].point.y, t3);
+        gf2_1223_x1_reduce(r[i].q.y, wide);
+        gf2_1223_x1_mask_and(mask, p[i].is_valid, q[i].is_valid);
+        gf2_1223_x1_mask_not(r[i].is_invalid, mask); /* not mask */
+        gf2_1223_x1_mul(inverse, inverse, outputs[i].of_both);
+        gf2_1223_x1_copy_2_words(r[i].is_affine, outputs[i].is_affine);
+    }
+}
 
 /* r = f * (g + t), for f in F_q^4 and a line with g in F_q^2. The tower has the basis 1, s, t,
  * st, where s^2 = s + 1 and t^2 = t + s.
@@ -24,7 +76,8 @@ static const uint64_t gf2_1223_x1_zero[20] = {0};
  * Cost: 7 additions, 6 multiplications, 4 reductions, 2 copies.
  * Timing: constant. */
 GF2_1223_ROUTINE
-void gf2_1223_x1_fq4_mul_line(mem128 *r, const mem128 *f, const mem128 *g)
+void gf2_1223_x1_fq4_mul_line(gf2_1223_x1_element_t *r, const gf2_1223_x1_element_t *f,
+    const gf2_1223_x1_element_t *g)
 {
     __m128i wide[20];
     __m128i wide2[20];
@@ -36,59 +89,59 @@ void gf2_1223_x1_fq4_mul_line(mem128 *r, const mem128 *f, const mem128 *g)
     __m128i wide6[20];
     __m128i t3[10];
 
-    gf2_1223_x1_mul_wide(wide, f, g); /* f[0] * g[0] */
-    gf2_1223_x1_mul_wide(wide2, f + 20, g); /* f[2] * g[0] */
-    gf2_1223_x1_mul_wide(wide3, f + 10, g + 10); /* f[1] * g[1] */
-    gf2_1223_x1_mul_wide(wide4, f + 30, g + 10); /* f[3] * g[1] */
-    gf2_1223_x1_add(t, f, f + 10); /* f[0] + f[1] */
-    gf2_1223_x1_add(t2, g, g + 10); /* g[0] + g[1] */
+    gf2_1223_x1_mul_wide(wide, f[0].words, g[0].words); /* f[0] * g[0] */
+    gf2_1223_x1_mul_wide(wide2, f[2].words, g[0].words); /* f[2] * g[0] */
+    gf2_1223_x1_mul_wide(wide3, f[1].words, g[1].words); /* f[1] * g[1] */
+    gf2_1223_x1_mul_wide(wide4, f[3].words, g[1].words); /* f[3] * g[1] */
+    gf2_1223_x1_add(t, f[0].words, f[1].words); /* f[0] + f[1] */
+    gf2_1223_x1_add(t2, g[0].words, g[1].words); /* g[0] + g[1] */
     gf2_1223_x1_mul_wide(wide5, t, t2); /* (f[0] + f[1]) * (g[0] + g[1]) */
-    gf2_1223_x1_add(t, f + 20, f + 30); /* f[2] + f[3] */
+    gf2_1223_x1_add(t, f[2].words, f[3].words); /* f[2] + f[3] */
     gf2_1223_x1_mul_wide(wide6, t, t2); /* (f[2] + f[3]) * (g[0] + g[1]) */
     gf2_1223_x1_reduce_add(t, wide, wide3); /* f[0] * g[0] + f[1] * g[1] */
-    gf2_1223_x1_add(t2, t, f + 30); /* t + f[3] */
+    gf2_1223_x1_add(t2, t, f[3].words); /* t + f[3] */
     gf2_1223_x1_reduce_add(t, wide, wide5); /* f[0] * g[0] + wide5 */
-    gf2_1223_x1_add_add(t3, t, f + 20, f + 30); /* t + f[2] + f[3] */
+    gf2_1223_x1_add_add(t3, t, f[2].words, f[3].words); /* t + f[2] + f[3] */
     gf2_1223_x1_reduce_add(t, wide2, wide4); /* f[2] * g[0] + f[3] * g[1] */
-    gf2_1223_x1_add_add(r + 20, t, f, f + 20); /* t + f[0] + f[2] */
+    gf2_1223_x1_add_add(r[2].words, t, f[0].words, f[2].words); /* t + f[0] + f[2] */
     gf2_1223_x1_reduce_add(t, wide2, wide6); /* f[2] * g[0] + wide6 */
-    gf2_1223_x1_add_add(r + 30, t, f + 10, f + 30); /* t + f[1] + f[3] */
-    gf2_1223_x1_copy(r, t2);
-    gf2_1223_x1_copy(r + 10, t3);
+    gf2_1223_x1_add_add(r[3].words, t, f[1].words, f[3].words); /* t + f[1] + f[3] */
+    gf2_1223_x1_copy_20_words(r[0].words, t2);
+    gf2_1223_x1_copy_20_words(r[1].words, t3);
 }
 
-/* r = the state after one turn of the Miller loop. A state is f, then q's coordinates (v, w),
- * which go through the Frobenius map, and p's (x, y), whose roots are taken.
+/* r = the state after one turn of the Miller loop. q's coordinates (v, w) go through the
+ * Frobenius map, and roots are taken of p's (x, y).
  * Words: r 160, state 160.
  * Cost: 9 additions, 7 multiplications, 5 reductions, 2 roots, 2 squares, 2 copies.
  * Timing: constant. */
 GF2_1223_ROUTINE
-void gf2_1223_x1_miller_step(mem128 *r, const mem128 *state)
+void gf2_1223_x1_miller_step(gf2_1223_x1_miller_state_t *r, const gf2_1223_x1_miller_state_t *state)
 {
     __m128i wide[20];
     __m128i t[10];
-    __m128i g[20];
+    gf2_1223_x1_element_t g[2] __attribute__((aligned(16)));
 
-    gf2_1223_x1_root(r + 60, state + 60); /* x = sqrt(state[6]) */
-    gf2_1223_x1_root(r + 70, state + 70); /* y = sqrt(state[7]) */
-    gf2_1223_x1_sqr(r + 40, state + 40); /* v = state[4]^2 */
-    gf2_1223_x1_sqr(r + 50, state + 50); /* w = state[5]^2 */
-    gf2_1223_x1_mul_wide(wide, r + 60, r + 40); /* x * v */
+    gf2_1223_x1_root(r->points.p.x, state->points.p.x); /* x = sqrt(state.points.p.x) */
+    gf2_1223_x1_root(r->points.p.y, state->points.p.y); /* y = sqrt(state.points.p.y) */
+    gf2_1223_x1_sqr(r->points.q.x, state->points.q.x); /* v = state.points.q.x^2 */
+    gf2_1223_x1_sqr(r->points.q.y, state->points.q.y); /* w = state.points.q.y^2 */
+    gf2_1223_x1_mul_wide(wide, r->points.p.x, r->points.q.x); /* x * v */
     gf2_1223_x1_reduce(t, wide); /* x * v */
-    gf2_1223_x1_add_add(g, t, r + 70, r + 50); /* x * v + y + w */
-    gf2_1223_x1_add(g + 10, r + 60, r + 40); /* x + v */
-    gf2_1223_x1_fq4_mul_line(r, state, g);
+    gf2_1223_x1_add_add(g[0].words, t, r->points.p.y, r->points.q.y); /* x * v + y + w */
+    gf2_1223_x1_add(g[1].words, r->points.p.x, r->points.q.x); /* x + v */
+    gf2_1223_x1_fq4_mul_line(r->f, state->f, g);
 }
 
-/* r = the state of the Miller loop for the points p and q, each (x, y), once an even number of
- * steps is left.
+/* r = the state of the Miller loop for the points p and q, once an even number of steps is left.
  * Words: r 160, p 40, q 40.
- * Cost: 20 additions, 11 multiplications, 8 reductions, 4 copies, 3 squares, 2 roots.
+ * Cost: 20 additions, 11 multiplications, 8 reductions, 3 squares, 3 copies, 2 roots.
  * Timing: constant. */
 GF2_1223_ROUTINE
-void gf2_1223_x1_miller_start(mem128 *r, const mem128 *p, const mem128 *q)
+void gf2_1223_x1_miller_start(gf2_1223_x1_miller_state_t *r, const gf2_1223_x1_affine_t *p,
+    const gf2_1223_x1_affine_t *q)
 {
-    __m128i state[80] __attribute__((aligned(64)));
+    gf2_1223_x1_miller_state_t state[1] __attribute__((aligned(64)));
     __m128i wide[20];
     __m128i t[10];
     __m128i t2[10];
@@ -99,56 +152,51 @@ void gf2_1223_x1_miller_start(mem128 *r, const mem128 *p, const mem128 *q)
     __m128i t6[10];
     __m128i wide3[20];
 
-    gf2_1223_x1_add(state + 60, p, (const mem128 *)gf2_1223_x1_one); /* x = p[0] + 1 */
-    /* y = p[0] + p[1] + 1 */
-    gf2_1223_x1_add_add(state + 70, p, p + 10, (const mem128 *)gf2_1223_x1_one);
-    gf2_1223_x1_mul_wide(wide, state + 60, q); /* x * v */
+    gf2_1223_x1_add(state->points.p.x, p->x, (const mem128 *)gf2_1223_x1_c_one); /* x = p.x + 1 */
+    /* y = p.x + p.y + 1 */
+    gf2_1223_x1_add_add(state->points.p.y, p->x, p->y, (const mem128 *)gf2_1223_x1_c_one);
+    gf2_1223_x1_mul_wide(wide, state->points.p.x, q->x); /* x * v */
     gf2_1223_x1_reduce(t, wide); /* x * v */
-    gf2_1223_x1_add_add(t2, t, state + 70, q + 10); /* tangent[0] = x * v + y + q[1] */
-    gf2_1223_x1_add(t, state + 60, q); /* tangent[1] = x + v */
-    gf2_1223_x1_sqr(t3, state + 60); /* x^2 */
-    gf2_1223_x1_add_add(t4, t2, q, t3); /* chord[0] = tangent[0] + v + x^2 */
-    gf2_1223_x1_add(t3, t, (const mem128 *)gf2_1223_x1_one); /* chord[1] = tangent[1] + 1 */
+    gf2_1223_x1_add_add(t2, t, state->points.p.y, q->y); /* tangent[0] = x * v + y + q.y */
+    gf2_1223_x1_add(t, state->points.p.x, q->x); /* tangent[1] = x + v */
+    gf2_1223_x1_sqr(t3, state->points.p.x); /* x^2 */
+    gf2_1223_x1_add_add(t4, t2, q->x, t3); /* chord[0] = tangent[0] + v + x^2 */
+    gf2_1223_x1_add(t3, t, (const mem128 *)gf2_1223_x1_c_one); /* chord[1] = tangent[1] + 1 */
     gf2_1223_x1_mul_wide(wide, t2, t4); /* tangent[0] * chord[0] */
     gf2_1223_x1_mul_wide(wide2, t, t3); /* tangent[1] * chord[1] */
     gf2_1223_x1_add(t5, t2, t); /* tangent[0] + tangent[1] */
     gf2_1223_x1_add(t6, t4, t3); /* chord[0] + chord[1] */
     gf2_1223_x1_mul_wide(wide3, t5, t6); /* (tangent[0] + tangent[1]) * (chord[0] + chord[1]) */
-    gf2_1223_x1_reduce_add(state, wide, wide2); /* tangent[0] * chord[0] + tangent[1] * chord[1] */
+    /* tangent[0] * chord[0] + tangent[1] * chord[1] */
+    gf2_1223_x1_reduce_add(state->f[0].words, wide, wide2);
     gf2_1223_x1_reduce_add(t6, wide, wide3); /* tangent[0] * chord[0] + wide3 */
-    gf2_1223_x1_add(state + 10, t6, (const mem128 *)gf2_1223_x1_one); /* t6 + 1 */
+    gf2_1223_x1_add(state->f[1].words, t6, (const mem128 *)gf2_1223_x1_c_one); /* t6 + 1 */
     /* tangent[0] + chord[0] + 1 */
-    gf2_1223_x1_add_add(state + 20, t2, t4, (const mem128 *)gf2_1223_x1_one);
-    gf2_1223_x1_add(state + 30, t, t3); /* tangent[1] + chord[1] */
-    gf2_1223_x1_copy(state + 40, q);
-    gf2_1223_x1_copy(state + 50, q + 10);
+    gf2_1223_x1_add_add(state->f[2].words, t2, t4, (const mem128 *)gf2_1223_x1_c_one);
+    gf2_1223_x1_add(state->f[3].words, t, t3); /* tangent[1] + chord[1] */
+    gf2_1223_x1_copy_40_words((mem128 *)&state->points.q, (const mem128 *)q);
     gf2_1223_x1_miller_step(r, state);
 }
 
-/* r = a Miller function of the points p and q, each (x, y); or 1 if `skip` is true, for a point
- * at infinity. It is the eta_T loop of Beuchat et al., "Multi-core Implementation of the Tate
- * Pairing over Supersingular Elliptic Curves", from the multiple of p that makes the final
- * exponentiation give the reduced Tate pairing and not a fixed power of it.
- * Words: r 80, p 40, q 40, skip 20.
+/* r = a Miller function of the points p and q. It is the eta_T loop of Beuchat et al., "Multi-
+ * core Implementation of the Tate Pairing over Supersingular Elliptic Curves", from the multiple
+ * of p that makes the final exponentiation give the reduced Tate pairing and not a fixed power
+ * of it.
+ * Words: r 80, p 40, q 40.
  * Cost: 5,510 additions, 4,281 multiplications, 3,058 reductions, 1,224 copies, 1,223 squares,
- * 1,222 roots, 4 selections.
+ * 1,222 roots.
  * Timing: constant. */
 GF2_1223_ROUTINE
-void gf2_1223_x1_miller_loop(mem128 *r, const mem128 *p, const mem128 *q, const mem128 *skip)
+void gf2_1223_x1_miller_loop(gf2_1223_x1_element_t *r, const gf2_1223_x1_affine_t *p,
+    const gf2_1223_x1_affine_t *q)
 {
-    __m128i state[80] __attribute__((aligned(64)));
+    gf2_1223_x1_miller_state_t state[1] __attribute__((aligned(64)));
 
     gf2_1223_x1_miller_start(state, p, q);
     for (size_t i = 0; i < 610; i++) {
         gf2_1223_x1_miller_step(state, state);
     }
-    gf2_1223_x1_select(r, skip, (const mem128 *)gf2_1223_x1_one, state); /* skip ? 1 : state[0] */
-    /* skip ? 0 : state[1] */
-    gf2_1223_x1_select(r + 10, skip, (const mem128 *)gf2_1223_x1_zero, state + 10);
-    /* skip ? 0 : state[2] */
-    gf2_1223_x1_select(r + 20, skip, (const mem128 *)gf2_1223_x1_zero, state + 20);
-    /* skip ? 0 : state[3] */
-    gf2_1223_x1_select(r + 30, skip, (const mem128 *)gf2_1223_x1_zero, state + 30);
+    gf2_1223_x1_copy_80_words((mem128 *)r, (const mem128 *)state->f);
 }
 
 /* r = f^(q^2 - 1) = conj(f)/f. For such an r, the conjugate is the inverse.
@@ -156,7 +204,7 @@ void gf2_1223_x1_miller_loop(mem128 *r, const mem128 *p, const mem128 *q, const 
  * Cost: 12 additions, 12 multiplications, 9 reductions, 5 squares, 1 inversion.
  * Timing: constant. */
 GF2_1223_ROUTINE
-void gf2_1223_x1_fq4_unitary(mem128 *r, const mem128 *f)
+void gf2_1223_x1_fq4_unitary(gf2_1223_x1_element_t *r, const gf2_1223_x1_element_t *f)
 {
     __m128i t[10];
     __m128i t2[10];
@@ -174,14 +222,14 @@ void gf2_1223_x1_fq4_unitary(mem128 *r, const mem128 *f)
     __m128i wide5[20];
     __m128i wide6[20];
 
-    gf2_1223_x1_add(t, f, f + 10); /* f[0] + f[1] */
+    gf2_1223_x1_add(t, f[0].words, f[1].words); /* f[0] + f[1] */
     gf2_1223_x1_sqr(t2, t); /* low_sq[0] = (f[0] + f[1])^2 */
-    gf2_1223_x1_sqr(t3, f + 10); /* low_sq[1] = f[1]^2 */
-    gf2_1223_x1_add(t4, f + 20, f + 30); /* f[2] + f[3] */
+    gf2_1223_x1_sqr(t3, f[1].words); /* low_sq[1] = f[1]^2 */
+    gf2_1223_x1_add(t4, f[2].words, f[3].words); /* f[2] + f[3] */
     gf2_1223_x1_sqr(t5, t4); /* high_sq[0] = (f[2] + f[3])^2 */
-    gf2_1223_x1_sqr(t6, f + 30); /* high_sq[1] = f[3]^2 */
-    gf2_1223_x1_mul_wide(wide, f, f + 20); /* f[0] * f[2] */
-    gf2_1223_x1_mul_wide(wide2, f + 10, f + 30); /* f[1] * f[3] */
+    gf2_1223_x1_sqr(t6, f[3].words); /* high_sq[1] = f[3]^2 */
+    gf2_1223_x1_mul_wide(wide, f[0].words, f[2].words); /* f[0] * f[2] */
+    gf2_1223_x1_mul_wide(wide2, f[1].words, f[3].words); /* f[1] * f[3] */
     gf2_1223_x1_mul_wide(wide3, t, t4); /* (f[0] + f[1]) * (f[2] + f[3]) */
     gf2_1223_x1_reduce_add(t4, wide, wide2); /* f[0] * f[2] + f[1] * f[3] */
     gf2_1223_x1_add_add(t, t4, t2, t6); /* norm[0] = t4 + low_sq[0] + high_sq[1] */
@@ -209,11 +257,12 @@ void gf2_1223_x1_fq4_unitary(mem128 *r, const mem128 *f)
     gf2_1223_x1_mul_wide(wide5, t3, t2); /* (conj_sq[0] + conj_sq[1]) * (inverse[0] + inverse[1]) */
     gf2_1223_x1_add(t3, t5, t6); /* high_sq[0] + high_sq[1] */
     gf2_1223_x1_mul_wide(wide6, t3, t2); /* (high_sq[0] + high_sq[1]) * (inverse[0] + inverse[1]) */
-    gf2_1223_x1_reduce_add(r, wide, wide2); /* conj_sq[0] * inverse[0] + conj_sq[1] * inverse[1] */
-    gf2_1223_x1_reduce_add(r + 10, wide, wide5); /* conj_sq[0] * inverse[0] + wide5 */
+    /* conj_sq[0] * inverse[0] + conj_sq[1] * inverse[1] */
+    gf2_1223_x1_reduce_add(r[0].words, wide, wide2);
+    gf2_1223_x1_reduce_add(r[1].words, wide, wide5); /* conj_sq[0] * inverse[0] + wide5 */
     /* high_sq[0] * inverse[0] + high_sq[1] * inverse[1] */
-    gf2_1223_x1_reduce_add(r + 20, wide3, wide4);
-    gf2_1223_x1_reduce_add(r + 30, wide3, wide6); /* high_sq[0] * inverse[0] + wide6 */
+    gf2_1223_x1_reduce_add(r[2].words, wide3, wide4);
+    gf2_1223_x1_reduce_add(r[3].words, wide3, wide6); /* high_sq[0] * inverse[0] + wide6 */
 }
 
 /* r = u^(q + 1), for u with u * conj(u) = 1.
@@ -221,7 +270,7 @@ void gf2_1223_x1_fq4_unitary(mem128 *r, const mem128 *f)
  * Cost: 8 additions, 4 multiplications, 4 reductions, 3 squares, 1 copy.
  * Timing: constant. */
 GF2_1223_ROUTINE
-void gf2_1223_x1_fq4_pow_q_plus_1(mem128 *r, const mem128 *u)
+void gf2_1223_x1_fq4_pow_q_plus_1(gf2_1223_x1_element_t *r, const gf2_1223_x1_element_t *u)
 {
     __m128i wide[20];
     __m128i wide2[20];
@@ -236,26 +285,27 @@ void gf2_1223_x1_fq4_pow_q_plus_1(mem128 *r, const mem128 *u)
     __m128i t7[10];
     __m128i t8[10];
 
-    gf2_1223_x1_mul_wide(wide, u, u + 10); /* u[0] * u[1] */
-    gf2_1223_x1_mul_wide(wide2, u, u + 30); /* u[0] * u[3] */
-    gf2_1223_x1_mul_wide(wide3, u + 10, u + 20); /* u[1] * u[2] */
-    gf2_1223_x1_mul_wide(wide4, u + 20, u + 30); /* u[2] * u[3] */
+    gf2_1223_x1_mul_wide(wide, u[0].words, u[1].words); /* u[0] * u[1] */
+    gf2_1223_x1_mul_wide(wide2, u[0].words, u[3].words); /* u[0] * u[3] */
+    gf2_1223_x1_mul_wide(wide3, u[1].words, u[2].words); /* u[1] * u[2] */
+    gf2_1223_x1_mul_wide(wide4, u[2].words, u[3].words); /* u[2] * u[3] */
     gf2_1223_x1_reduce(t, wide); /* m[0] = u[0] * u[1] */
     gf2_1223_x1_reduce(t2, wide2); /* m[1] = u[0] * u[3] */
     gf2_1223_x1_reduce(t3, wide3); /* m[2] = u[1] * u[2] */
     gf2_1223_x1_reduce(t4, wide4); /* m[3] = u[2] * u[3] */
-    gf2_1223_x1_add_add(t5, u, u + 10, u + 20); /* u[0] + u[1] + u[2] */
+    gf2_1223_x1_add_add(t5, u[0].words, u[1].words, u[2].words); /* u[0] + u[1] + u[2] */
     gf2_1223_x1_sqr(t6, t5); /* (u[0] + u[1] + u[2])^2 */
-    gf2_1223_x1_add(t5, t6, (const mem128 *)gf2_1223_x1_one); /* c = (u[0] + u[1] + u[2])^2 + 1 */
-    gf2_1223_x1_add(t6, u + 20, u + 30); /* u[2] + u[3] */
+    gf2_1223_x1_add(t5, t6, (const mem128 *)gf2_1223_x1_c_one); /* c = (u[0] + u[1] + u[2])^2 + 1 */
+    gf2_1223_x1_add(t6, u[2].words, u[3].words); /* u[2] + u[3] */
     gf2_1223_x1_sqr(t7, t6); /* (u[2] + u[3])^2 */
     gf2_1223_x1_add(t6, t4, t7); /* top = m[3] + (u[2] + u[3])^2 */
-    gf2_1223_x1_sqr(t7, u + 30); /* u[3]^2 */
+    gf2_1223_x1_sqr(t7, u[3].words); /* u[3]^2 */
     gf2_1223_x1_add_add(t8, t, t3, t7); /* m[0] + m[2] + u[3]^2 */
-    gf2_1223_x1_add(r, t8, (const mem128 *)gf2_1223_x1_one); /* m[0] + m[2] + u[3]^2 + 1 */
-    gf2_1223_x1_add_add(r + 10, t2, t4, t5); /* m[1] + m[3] + c */
-    gf2_1223_x1_add(r + 20, t2, t3); /* m[1] + m[2] */
-    gf2_1223_x1_copy(r + 30, t6);
+    /* m[0] + m[2] + u[3]^2 + 1 */
+    gf2_1223_x1_add(r[0].words, t8, (const mem128 *)gf2_1223_x1_c_one);
+    gf2_1223_x1_add_add(r[1].words, t2, t4, t5); /* m[1] + m[3] + c */
+    gf2_1223_x1_add(r[2].words, t2, t3); /* m[1] + m[2] */
+    gf2_1223_x1_copy_20_words(r[3].words, t6);
 }
 
 /* r = f * g in F_q^4, by Karatsuba on both levels of the tower.
@@ -263,7 +313,8 @@ void gf2_1223_x1_fq4_pow_q_plus_1(mem128 *r, const mem128 *u)
  * Cost: 14 additions, 9 multiplications, 6 reductions.
  * Timing: constant. */
 GF2_1223_ROUTINE
-void gf2_1223_x1_fq4_mul(mem128 *r, const mem128 *f, const mem128 *g)
+void gf2_1223_x1_fq4_mul(gf2_1223_x1_element_t *r, const gf2_1223_x1_element_t *f,
+    const gf2_1223_x1_element_t *g)
 {
     __m128i wide[20];
     __m128i wide2[20];
@@ -278,35 +329,35 @@ void gf2_1223_x1_fq4_mul(mem128 *r, const mem128 *f, const mem128 *g)
     __m128i t8[10];
     __m128i t9[10];
 
-    gf2_1223_x1_mul_wide(wide, f, g); /* f[0] * g[0] */
-    gf2_1223_x1_mul_wide(wide2, f + 10, g + 10); /* f[1] * g[1] */
-    gf2_1223_x1_add(t, f, f + 10); /* f[0] + f[1] */
-    gf2_1223_x1_add(t2, g, g + 10); /* g[0] + g[1] */
+    gf2_1223_x1_mul_wide(wide, f[0].words, g[0].words); /* f[0] * g[0] */
+    gf2_1223_x1_mul_wide(wide2, f[1].words, g[1].words); /* f[1] * g[1] */
+    gf2_1223_x1_add(t, f[0].words, f[1].words); /* f[0] + f[1] */
+    gf2_1223_x1_add(t2, g[0].words, g[1].words); /* g[0] + g[1] */
     gf2_1223_x1_mul_wide(wide3, t, t2); /* (f[0] + f[1]) * (g[0] + g[1]) */
     gf2_1223_x1_reduce_add(t2, wide, wide2); /* low[0] = f[0] * g[0] + f[1] * g[1] */
     gf2_1223_x1_reduce_add(t, wide, wide3); /* low[1] = f[0] * g[0] + wide3 */
-    gf2_1223_x1_mul_wide(wide3, f + 20, g + 20); /* f[2] * g[2] */
-    gf2_1223_x1_mul_wide(wide, f + 30, g + 30); /* f[3] * g[3] */
-    gf2_1223_x1_add(t3, f + 20, f + 30); /* f[2] + f[3] */
-    gf2_1223_x1_add(t4, g + 20, g + 30); /* g[2] + g[3] */
+    gf2_1223_x1_mul_wide(wide3, f[2].words, g[2].words); /* f[2] * g[2] */
+    gf2_1223_x1_mul_wide(wide, f[3].words, g[3].words); /* f[3] * g[3] */
+    gf2_1223_x1_add(t3, f[2].words, f[3].words); /* f[2] + f[3] */
+    gf2_1223_x1_add(t4, g[2].words, g[3].words); /* g[2] + g[3] */
     gf2_1223_x1_mul_wide(wide2, t3, t4); /* (f[2] + f[3]) * (g[2] + g[3]) */
     gf2_1223_x1_reduce_add(t4, wide3, wide); /* high[0] = f[2] * g[2] + f[3] * g[3] */
     gf2_1223_x1_reduce_add(t3, wide3, wide2); /* high[1] = f[2] * g[2] + wide2 */
-    gf2_1223_x1_add(t5, f, f + 20); /* f_sum[0] = f[0] + f[2] */
-    gf2_1223_x1_add(t6, f + 10, f + 30); /* f_sum[1] = f[1] + f[3] */
-    gf2_1223_x1_add(t7, g, g + 20); /* g_sum[0] = g[0] + g[2] */
-    gf2_1223_x1_add(t8, g + 10, g + 30); /* g_sum[1] = g[1] + g[3] */
+    gf2_1223_x1_add(t5, f[0].words, f[2].words); /* f_sum[0] = f[0] + f[2] */
+    gf2_1223_x1_add(t6, f[1].words, f[3].words); /* f_sum[1] = f[1] + f[3] */
+    gf2_1223_x1_add(t7, g[0].words, g[2].words); /* g_sum[0] = g[0] + g[2] */
+    gf2_1223_x1_add(t8, g[1].words, g[3].words); /* g_sum[1] = g[1] + g[3] */
     gf2_1223_x1_mul_wide(wide2, t5, t7); /* f_sum[0] * g_sum[0] */
     gf2_1223_x1_mul_wide(wide3, t6, t8); /* f_sum[1] * g_sum[1] */
     gf2_1223_x1_add(t9, t5, t6); /* f_sum[0] + f_sum[1] */
     gf2_1223_x1_add(t6, t7, t8); /* g_sum[0] + g_sum[1] */
     gf2_1223_x1_mul_wide(wide, t9, t6); /* (f_sum[0] + f_sum[1]) * (g_sum[0] + g_sum[1]) */
-    gf2_1223_x1_add(r, t2, t3); /* low[0] + high[1] */
-    gf2_1223_x1_add_add(r + 10, t, t4, t3); /* low[1] + high[0] + high[1] */
+    gf2_1223_x1_add(r[0].words, t2, t3); /* low[0] + high[1] */
+    gf2_1223_x1_add_add(r[1].words, t, t4, t3); /* low[1] + high[0] + high[1] */
     gf2_1223_x1_reduce_add(t3, wide2, wide3); /* f_sum[0] * g_sum[0] + f_sum[1] * g_sum[1] */
-    gf2_1223_x1_add(r + 20, t3, t2); /* t3 + low[0] */
+    gf2_1223_x1_add(r[2].words, t3, t2); /* t3 + low[0] */
     gf2_1223_x1_reduce_add(t3, wide2, wide); /* f_sum[0] * g_sum[0] + wide */
-    gf2_1223_x1_add(r + 30, t3, t); /* t3 + low[1] */
+    gf2_1223_x1_add(r[3].words, t3, t); /* t3 + low[1] */
 }
 
 /* r = f^((q^4 - 1)/N) = f^((q^2 - 1)(q + 1 - v 2^((m + 1)/2))), where the curve has N = q + 1 +
@@ -316,118 +367,304 @@ void gf2_1223_x1_fq4_mul(mem128 *r, const mem128 *f, const mem128 *g)
  * copy.
  * Timing: constant. */
 GF2_1223_ROUTINE
-void gf2_1223_x1_final_exponentiation(mem128 *r, const mem128 *f)
+void gf2_1223_x1_final_exponentiation(gf2_1223_x1_element_t *r, const gf2_1223_x1_element_t *f)
 {
-    __m128i t[40];
+    gf2_1223_x1_element_t t[4] __attribute__((aligned(16)));
     __m128i t2[10];
     __m128i t3[10];
     __m128i t4[10];
     __m128i t5[10];
     __m128i t6[10];
-    __m128i g[40];
-    __m128i t7[40];
+    gf2_1223_x1_element_t g[4] __attribute__((aligned(16)));
+    gf2_1223_x1_element_t t7[4] __attribute__((aligned(16)));
 
     gf2_1223_x1_fq4_unitary(t, f);
-    gf2_1223_x1_frobenius_611(t2, t); /* t[0]^(2^611) */
-    gf2_1223_x1_frobenius_611(t3, t + 10); /* t[1]^(2^611) */
-    gf2_1223_x1_frobenius_611(t4, t + 20); /* t[2]^(2^611) */
-    gf2_1223_x1_frobenius_611(t5, t + 30); /* t[3]^(2^611) */
+    gf2_1223_x1_frobenius_611(t2, t[0].words); /* t[0]^(2^611) */
+    gf2_1223_x1_frobenius_611(t3, t[1].words); /* t[1]^(2^611) */
+    gf2_1223_x1_frobenius_611(t4, t[2].words); /* t[2]^(2^611) */
+    gf2_1223_x1_frobenius_611(t5, t[3].words); /* t[3]^(2^611) */
     gf2_1223_x1_sqr(t6, t2); /* t2^2 */
     gf2_1223_x1_sqr(t2, t3); /* t3^2 */
-    gf2_1223_x1_sqr(g + 20, t4); /* t4^2 */
-    gf2_1223_x1_sqr(g + 30, t5); /* t5^2 */
+    gf2_1223_x1_sqr(g[2].words, t4); /* t4^2 */
+    gf2_1223_x1_sqr(g[3].words, t5); /* t5^2 */
     gf2_1223_x1_fq4_pow_q_plus_1(t7, t);
-    gf2_1223_x1_add(g, t6, g + 20); /* t6 + g[2] */
-    gf2_1223_x1_add(g + 10, t2, g + 30); /* t2 + g[3] */
+    gf2_1223_x1_add(g[0].words, t6, g[2].words); /* t6 + g[2] */
+    gf2_1223_x1_add(g[1].words, t2, g[3].words); /* t2 + g[3] */
     gf2_1223_x1_fq4_mul(r, t7, g);
 }
 
-/* r = e(p, q) for points (x, y); or 1 if `skip` is true.
- * Words: r 80, p 40, q 40, skip 20.
+/* r = the pairing of a pair, from its Miller function.
+ * Words: r 80, f 80, pair 84.
+ * Cost: 36 additions, 25 multiplications, 19 reductions, 12 squares, 4 leaps, 2 selections, 1
+ * mask operation, 1 inversion, 1 copy.
+ * Timing: constant. */
+GF2_1223_ROUTINE
+void gf2_1223_x1_finish_pairing(gf2_1223_x1_element_t *r, const gf2_1223_x1_element_t *f,
+    const gf2_1223_x1_pair_t *pair)
+{
+    __m128i mask[1];
+    gf2_1223_x1_element_t t[4] __attribute__((aligned(16)));
+    gf2_1223_x1_element_t t2[4] __attribute__((aligned(16)));
+
+    gf2_1223_x1_mask_not(mask, pair->is_invalid); /* not pair.is_invalid */
+    /* pair.is_affine ? f : x1_c_choice */
+    gf2_1223_x1_select_80_words((mem128 *)t, pair->is_affine, (const mem128 *)f,
+        (const mem128 *)gf2_1223_x1_c_choice);
+    /* (not pair.is_invalid) ? t : 0 */
+    gf2_1223_x1_keep_80_words((mem128 *)t2, mask, (const mem128 *)t);
+    gf2_1223_x1_final_exponentiation(r, t2);
+}
+
+/* r = the pairing of a pair.
+ * Words: r 80, operands 84.
  * Cost: 5,546 additions, 4,306 multiplications, 3,077 reductions, 1,235 squares, 1,225 copies,
- * 1,222 roots, 4 selections, 4 leaps, 1 inversion.
+ * 1,222 roots, 4 leaps, 2 selections, 1 mask operation, 1 inversion.
  * Timing: constant. */
 GF2_1223_ROUTINE
-void gf2_1223_x1_pairing(mem128 *r, const mem128 *p, const mem128 *q, const mem128 *skip)
+void gf2_1223_x1_pairing(gf2_1223_x1_element_t *r, const gf2_1223_x1_pair_t *operands)
 {
-    __m128i t[40];
+    gf2_1223_x1_element_t t[4] __attribute__((aligned(16)));
 
-    gf2_1223_x1_miller_loop(t, p, q, skip);
-    gf2_1223_x1_final_exponentiation(r, t);
+    gf2_1223_x1_miller_loop(t, &operands->p, &operands->q);
+    gf2_1223_x1_finish_pairing(r, t, operands);
 }
 
-/* r = the (v, w, x, y) of the next step of the Miller loop, without its line.
- * Words: r 80, points 80.
- * Cost: 2 squares, 2 roots.
+/* r = the Miller function of a pair.
+ * Words: r 80, pair 84.
+ * Cost: 5,510 additions, 4,281 multiplications, 3,058 reductions, 1,224 copies, 1,223 squares,
+ * 1,222 roots, 2 selections, 1 mask operation.
  * Timing: constant. */
 GF2_1223_ROUTINE
-void gf2_1223_x1_miller_skip(mem128 *r, const mem128 *points)
+void gf2_1223_x1_miller_function(gf2_1223_x1_element_t *r, const gf2_1223_x1_pair_t *pair)
 {
-    gf2_1223_x1_sqr(r, points); /* v = points[0]^2 */
-    gf2_1223_x1_sqr(r + 10, points + 10); /* w = points[1]^2 */
-    gf2_1223_x1_root(r + 20, points + 20); /* x = sqrt(points[2]) */
-    gf2_1223_x1_root(r + 30, points + 30); /* y = sqrt(points[3]) */
+    gf2_1223_x1_element_t t[4] __attribute__((aligned(16)));
+    __m128i mask[1];
+    gf2_1223_x1_element_t t2[4] __attribute__((aligned(16)));
+
+    gf2_1223_x1_miller_loop(t, &pair->p, &pair->q);
+    gf2_1223_x1_mask_not(mask, pair->is_invalid); /* not pair.is_invalid */
+    /* pair.is_affine ? t : x1_c_choice */
+    gf2_1223_x1_select_80_words((mem128 *)t2, pair->is_affine, (const mem128 *)t,
+        (const mem128 *)gf2_1223_x1_c_choice);
+    /* (not pair.is_invalid) ? t2 : 0 */
+    gf2_1223_x1_keep_80_words((mem128 *)r, mask, (const mem128 *)t2);
 }
 
-/* r = the (x, y, v, w) of the step after the last one of the Miller loop, from the (v, w, x, y)
- * of its start. A root is m - 1 Frobenius maps.
- * Words: r 80, points 80.
- * Cost: 4 leaps, 2 squares, 2 copies.
+/* r = the product of the Miller functions of n couples and m more pairs.
+ * Words: r 80, couples 672, rest 84. n is at most 4. m is at most 1.
+ * Cost at most: 49,716 additions, 38,610 multiplications, 27,576 reductions, 11,022 copies,
+ * 11,007 squares, 10,998 roots, 18 selections, 9 mask operations.
  * Timing: constant. */
 GF2_1223_ROUTINE
-void gf2_1223_x1_miller_from_end(mem128 *r, const mem128 *points)
+void gf2_1223_x1_miller_product(gf2_1223_x1_element_t *r, const gf2_1223_x1_pair_by_2_t *couples,
+    const gf2_1223_x1_pair_t *rest, size_t n, size_t m)
+{
+    gf2_1223_x1_element_t t[4] __attribute__((aligned(16)));
+    gf2_1223_x1_element_t t2[4] __attribute__((aligned(16)));
+    gf2_1223_x1_pair_t pair[1] __attribute__((aligned(16)));
+
+    gf2_1223_x1_copy_20_words(r[0].words, (const mem128 *)gf2_1223_x1_c_one);
+    gf2_1223_x1_copy_20_words(r[1].words, (const mem128 *)gf2_1223_x1_c_zero);
+    gf2_1223_x1_copy_20_words(r[2].words, (const mem128 *)gf2_1223_x1_c_zero);
+    gf2_1223_x1_copy_20_words(r[3].words, (const mem128 *)gf2_1223_x1_c_zero);
+    for (size_t i = 0; i < n; i++) {
+        gf2_1223_x1_miller_function(t, couples[i].items);
+        gf2_1223_x1_fq4_mul(t2, r, t);
+        gf2_1223_x1_miller_function(t, &couples[i].items[1]);
+        gf2_1223_x1_fq4_mul(r, t2, t);
+    }
+    for (size_t i = 0; i < m; i++) {
+        gf2_1223_x1_copy_80_words((mem128 *)pair, (mem128 *)rest + 10 * i);
+        gf2_1223_x1_copy_4_words(pair->is_affine, (mem128 *)rest + 40 + i);
+        gf2_1223_x1_miller_function(t, pair);
+        gf2_1223_x1_fq4_mul(r, r, t);
+    }
+}
+
+/* r = whether a product of Miller functions is that of pairings whose product is 1.
+ * Words: r 2, f 80.
+ * Cost: 37 additions, 25 multiplications, 19 reductions, 12 squares, 4 leaps, 4 tests, 3 mask
+ * operations, 1 inversion, 1 copy.
+ * Timing: constant. */
+GF2_1223_ROUTINE
+void gf2_1223_x1_pairing_is_one(mem128 *r, const gf2_1223_x1_element_t *f)
+{
+    gf2_1223_x1_element_t t[4] __attribute__((aligned(16)));
+    __m128i t2[10];
+    __m128i t3[1];
+    __m128i t4[1];
+    __m128i mask[1];
+    __m128i mask2[1];
+
+    gf2_1223_x1_final_exponentiation(t, f);
+    gf2_1223_x1_add(t2, t[0].words, (const mem128 *)gf2_1223_x1_c_one); /* t[0] + 1 */
+    gf2_1223_x1_is_zero(t3, t2); /* t2 == 0 */
+    gf2_1223_x1_is_zero(t4, t[1].words); /* t[1] == 0 */
+    gf2_1223_x1_mask_and(mask, t3, t4); /* t3 & t4 */
+    gf2_1223_x1_is_zero(t4, t[2].words); /* t[2] == 0 */
+    gf2_1223_x1_mask_and(mask2, mask, t4); /* mask & t4 */
+    gf2_1223_x1_is_zero(t4, t[3].words); /* t[3] == 0 */
+    gf2_1223_x1_mask_and(r, mask2, t4); /* mask2 & t4 */
+}
+
+/* r = q, with the part of the Miller loop that depends on it alone.
+ * Words: r 24,444, q 64.
+ * Cost: 1,226 copies, 1,222 roots, 20 additions, 13 multiplications, 10 reductions, 3
+ * selections, 3 squares, 1 inversion, 1 test, 1 mask operation.
+ * Timing: constant. */
+GF2_1223_ROUTINE
+void gf2_1223_x1_prepare_point(gf2_1223_x1_prepared_t *r, const gf2_1223_x1_public_point_t *q)
 {
     __m128i t[10];
+    __m128i wide[20];
     __m128i t2[10];
-    __m128i t3[10];
+    gf2_1223_x1_affine_t p[1] __attribute__((aligned(16)));
+    __m128i t3[1];
+    gf2_1223_x1_miller_state_t t4[1] __attribute__((aligned(64)));
+    gf2_1223_x1_affine_t p2[1] __attribute__((aligned(16)));
 
-    gf2_1223_x1_frobenius_611(t, points + 20); /* points[2]^(2^611) */
-    gf2_1223_x1_frobenius_611(t2, points + 30); /* points[3]^(2^611) */
-    gf2_1223_x1_sqr(t3, t); /* (points[2]^(2^611))^2 */
-    gf2_1223_x1_sqr(t, t2); /* (points[3]^(2^611))^2 */
-    gf2_1223_x1_frobenius_611(r + 20, points); /* points[0]^(2^611) */
-    gf2_1223_x1_frobenius_611(r + 30, points + 10); /* points[1]^(2^611) */
-    gf2_1223_x1_copy(r, t3);
-    gf2_1223_x1_copy(r + 10, t);
+    gf2_1223_x1_inv(t, q->point.z); /* gives scale */
+    gf2_1223_x1_mul_wide(wide, q->point.x, t); /* q.point.x * scale */
+    gf2_1223_x1_reduce(t2, wide); /* q.point.x * scale */
+    gf2_1223_x1_mul_wide(wide, q->point.y, t); /* q.point.y * scale */
+    gf2_1223_x1_reduce(t, wide); /* q.point.y * scale */
+    gf2_1223_x1_keep_20_words(p->x, q->is_valid, t2); /* q.is_valid ? (q.point.x * scale) : 0 */
+    gf2_1223_x1_keep_20_words(p->y, q->is_valid, t); /* q.is_valid ? (q.point.y * scale) : 0 */
+    gf2_1223_x1_is_zero(t3, q->point.z); /* q.point.z == 0 */
+    gf2_1223_x1_mask_not(r->is_affine, t3); /* not (q.point.z == 0) */
+    gf2_1223_x1_miller_start(t4, p, p);
+    /* q.is_valid ? t4.points.p : 0 */
+    gf2_1223_x1_keep_40_words((mem128 *)p2, q->is_valid, (const mem128 *)&t4->points.p);
+    for (size_t i = 0; i < 610; i++) {
+        gf2_1223_x1_root(p2->x, p2->x); /* x = sqrt(p.x) */
+        gf2_1223_x1_root(p2->y, p2->y); /* y = sqrt(p.y) */
+        gf2_1223_x1_copy_20_words(r->lines[i].x, p2->x);
+        gf2_1223_x1_copy_20_words(r->lines[i].y, p2->y);
+    }
+    gf2_1223_x1_copy_2_words(r->is_valid, q->is_valid);
+    gf2_1223_x1_copy_20_words(r->point.x, p->x);
+    gf2_1223_x1_copy_20_words(r->point.y, p->y);
 }
 
-/* r = the (x, y) of the next step of the Miller loop.
- * Words: r 40, p 40.
- * Cost: 2 roots.
- * Timing: constant. */
-GF2_1223_ROUTINE
-void gf2_1223_x1_miller_roots(mem128 *r, const mem128 *p)
-{
-    gf2_1223_x1_root(r, p); /* x = sqrt(p[0]) */
-    gf2_1223_x1_root(r + 10, p + 10); /* y = sqrt(p[1]) */
-}
-
-/* r = f, v and w after two steps, given x and y of each.
+/* r = the state after two steps, given p of each.
  * Words: r 120, state 120, roots 80.
  * Cost: 18 additions, 14 multiplications, 10 reductions, 4 squares, 4 copies.
  * Timing: constant. */
 GF2_1223_ROUTINE
-void gf2_1223_x1_miller_stored_steps(mem128 *r, const mem128 *state, const mem128 *roots)
+void gf2_1223_x1_miller_stored_steps(gf2_1223_x1_stored_state_t *r,
+    const gf2_1223_x1_stored_state_t *state, const gf2_1223_x1_affine_t *roots)
 {
     __m128i t[10];
     __m128i t2[10];
     __m128i wide[20];
+    __m128i wide2[20];
     __m128i t3[10];
-    __m128i g[20];
-    __m128i t4[40];
+    gf2_1223_x1_element_t g[2] __attribute__((aligned(16)));
+    gf2_1223_x1_element_t t4[4] __attribute__((aligned(16)));
 
-    gf2_1223_x1_sqr(t, state + 40); /* v = state[4]^2 */
-    gf2_1223_x1_sqr(t2, state + 50); /* w = state[5]^2 */
-    gf2_1223_x1_mul_wide(wide, roots, t); /* roots[0] * v */
-    gf2_1223_x1_reduce(t3, wide); /* roots[0] * v */
-    gf2_1223_x1_add_add(g, t3, roots + 10, t2); /* roots[0] * v + roots[1] + w */
-    gf2_1223_x1_add(g + 10, roots, t); /* roots[0] + v */
-    gf2_1223_x1_fq4_mul_line(t4, state, g);
-    gf2_1223_x1_sqr(r + 40, t); /* v = v^2 */
-    gf2_1223_x1_sqr(r + 50, t2); /* w = w^2 */
-    gf2_1223_x1_mul_wide(wide, roots + 20, r + 40); /* roots[2] * v */
-    gf2_1223_x1_reduce(t2, wide); /* roots[2] * v */
-    gf2_1223_x1_add_add(g, t2, roots + 30, r + 50); /* roots[2] * v + roots[3] + w */
-    gf2_1223_x1_add(g + 10, roots + 20, r + 40); /* roots[2] + v */
-    gf2_1223_x1_fq4_mul_line(r, t4, g);
+    gf2_1223_x1_sqr(t, state->q.x); /* v = state.q.x^2 */
+    gf2_1223_x1_sqr(t2, state->q.y); /* w = state.q.y^2 */
+    gf2_1223_x1_mul_wide(wide, roots[0].x, t); /* roots[0].x * v */
+    gf2_1223_x1_sqr(r->q.x, t); /* v = v^2 */
+    gf2_1223_x1_sqr(r->q.y, t2); /* w = w^2 */
+    gf2_1223_x1_mul_wide(wide2, roots[1].x, r->q.x); /* roots[1].x * v */
+    gf2_1223_x1_reduce(t3, wide); /* roots[0].x * v */
+    gf2_1223_x1_add_add(g[0].words, t3, roots[0].y, t2); /* roots[0].x * v + roots[0].y + w */
+    gf2_1223_x1_add(g[1].words, roots[0].x, t); /* roots[0].x + v */
+    gf2_1223_x1_fq4_mul_line(t4, state->f, g);
+    gf2_1223_x1_reduce(t, wide2); /* roots[1].x * v */
+    gf2_1223_x1_add_add(g[0].words, t, roots[1].y, r->q.y); /* roots[1].x * v + roots[1].y + w */
+    gf2_1223_x1_add(g[1].words, roots[1].x, r->q.x); /* roots[1].x + v */
+    gf2_1223_x1_fq4_mul_line(r->f, t4, g);
+}
+
+/* r = the pairing of p and a prepared point.
+ * Words: r 80, p 64, q 24,444.
+ * Cost: 5,546 additions, 4,308 multiplications, 3,079 reductions, 1,235 squares, 1,228 copies, 5
+ * mask operations, 4 leaps, 2 inversions, 2 roots, 2 selections, 1 test.
+ * Timing: constant. */
+GF2_1223_ROUTINE
+void gf2_1223_x1_pairing_prepared(gf2_1223_x1_element_t *r, const gf2_1223_x1_public_point_t *p,
+    const gf2_1223_x1_prepared_t *q)
+{
+    __m128i t[1];
+    __m128i mask[1];
+    gf2_1223_x1_pair_t pair[1] __attribute__((aligned(16)));
+    __m128i t2[10];
+    __m128i wide[20];
+    gf2_1223_x1_affine_t q2[1] __attribute__((aligned(16)));
+    gf2_1223_x1_miller_state_t t3[1] __attribute__((aligned(64)));
+    gf2_1223_x1_stored_state_t state[1] __attribute__((aligned(16)));
+
+    gf2_1223_x1_is_zero(t, p->point.z); /* p.point.z == 0 */
+    gf2_1223_x1_mask_not(mask, t); /* not (p.point.z == 0) */
+    /* q.is_affine & (not (p.point.z == 0)) */
+    gf2_1223_x1_mask_and(pair->is_affine, q->is_affine, mask);
+    gf2_1223_x1_inv(t2, p->point.z); /* gives scale */
+    gf2_1223_x1_mul_wide(wide, p->point.x, t2); /* p.point.x * scale */
+    gf2_1223_x1_reduce(q2->x, wide); /* p.point.x * scale */
+    gf2_1223_x1_mul_wide(wide, p->point.y, t2); /* p.point.y * scale */
+    gf2_1223_x1_reduce(q2->y, wide); /* p.point.y * scale */
+    gf2_1223_x1_mask_and(mask, p->is_valid, q->is_valid); /* p.is_valid & q.is_valid */
+    gf2_1223_x1_mask_not(pair->is_invalid, mask); /* not (p.is_valid & q.is_valid) */
+    gf2_1223_x1_miller_start(t3, &q->point, q2);
+    gf2_1223_x1_copy_120_words((mem128 *)state, (const mem128 *)t3);
+    for (size_t i = 0; i < 305; i++) {
+        gf2_1223_x1_miller_stored_steps(state, state, &q->lines[2 * i]);
+    }
+    gf2_1223_x1_copy_20_words(pair->p.x, q2->x);
+    gf2_1223_x1_copy_20_words(pair->p.y, q2->y);
+    gf2_1223_x1_copy_40_words((mem128 *)&pair->q, (const mem128 *)&q->point);
+    gf2_1223_x1_finish_pairing(r, state->f, pair);
+}
+
+/* r = the state after two steps, whatever a turn of the loop takes.
+ * Words: r 160, state 160.
+ * Cost: 18 additions, 14 multiplications, 10 reductions, 5 copies, 4 roots, 4 squares.
+ * Timing: constant. */
+GF2_1223_ROUTINE
+void gf2_1223_x1_miller_two_steps(gf2_1223_x1_miller_state_t *r,
+    const gf2_1223_x1_miller_state_t *state)
+{
+    gf2_1223_x1_copy_160_words((mem128 *)r, (const mem128 *)state);
+    for (size_t i = 0; i < 2; i++) {
+        gf2_1223_x1_miller_step(r, r);
+    }
+}
+
+/* r = the points of the next step of the Miller loop, without its line.
+ * Words: r 80, points 80.
+ * Cost: 2 squares, 2 roots.
+ * Timing: constant. */
+GF2_1223_ROUTINE
+void gf2_1223_x1_miller_skip(gf2_1223_x1_miller_points_t *r,
+    const gf2_1223_x1_miller_points_t *points)
+{
+    gf2_1223_x1_sqr(r->q.x, points->q.x); /* v = points.q.x^2 */
+    gf2_1223_x1_sqr(r->q.y, points->q.y); /* w = points.q.y^2 */
+    gf2_1223_x1_root(r->p.x, points->p.x); /* x = sqrt(points.p.x) */
+    gf2_1223_x1_root(r->p.y, points->p.y); /* y = sqrt(points.p.y) */
+}
+
+/* r = the points of the step after the last one of the Miller loop, exchanged, from those of its
+ * start. A root is m - 1 Frobenius maps.
+ * Words: r 80, points 80.
+ * Cost: 4 leaps, 2 squares, 2 copies.
+ * Timing: constant. */
+GF2_1223_ROUTINE
+void gf2_1223_x1_miller_from_end(gf2_1223_x1_miller_points_t *r,
+    const gf2_1223_x1_miller_points_t *points)
+{
+    __m128i t[10];
+    __m128i t2[10];
+    __m128i t3[10];
+
+    gf2_1223_x1_frobenius_611(t, points->p.x); /* points.p.x^(2^611) */
+    gf2_1223_x1_frobenius_611(t2, points->p.y); /* points.p.y^(2^611) */
+    gf2_1223_x1_sqr(t3, t); /* (points.p.x^(2^611))^2 */
+    gf2_1223_x1_sqr(t, t2); /* (points.p.y^(2^611))^2 */
+    gf2_1223_x1_frobenius_611(r->p.x, points->q.x); /* points.q.x^(2^611) */
+    gf2_1223_x1_frobenius_611(r->p.y, points->q.y); /* points.q.y^(2^611) */
+    gf2_1223_x1_copy_20_words(r->q.x, t3);
+    gf2_1223_x1_copy_20_words(r->q.y, t);
 }

@@ -28,6 +28,8 @@
 /* A digit holds 64 coefficients of each of 4 instances, one a lane. Lowest first, an element has
  * 20 digits and a wide value, a product before its reduction, has 39. Unused bits are zero. */
 
+static const uint64_t gf2_1223_x4_c_one[80] = {1, 1, 1, 1};
+
 /* r = a + b.
  * Words: r 80, a 80, b 80.
  * Cost: 20 operations, besides loads and stores.
@@ -62,7 +64,7 @@ void gf2_1223_x4_add(mem256 *r, const mem256 *a, const mem256 *b)
  * Cost: 0 operations, besides loads and stores.
  * Timing: constant. */
 GF2_1223_ROUTINE
-void gf2_1223_x4_copy(mem256 *r, const mem256 *a)
+void gf2_1223_x4_copy_80_words(mem256 *r, const mem256 *a)
 {
     r[0] = a[0];
     r[1] = a[1];
@@ -84,6 +86,275 @@ void gf2_1223_x4_copy(mem256 *r, const mem256 *a)
     r[17] = a[17];
     r[18] = a[18];
     r[19] = a[19];
+}
+
+/* r = a^2: coefficient i moves to 2i, and is reduced.
+ * Words: r 80, a 80.
+ * Cost: 267 operations, besides loads and stores.
+ * Timing: constant. */
+GF2_1223_ROUTINE
+void gf2_1223_x4_sqr(mem256 *r, const mem256 *a)
+{
+    const __m256i a_0 = a[9];
+    const __m256i swap_0 = _mm256_srli_epi64(a[0], 1);
+    const __m256i quotient_0 = _mm256_srli_epi64(a_0, 36) ^ _mm256_slli_epi64(a[10], 28);
+    const __m256i quotient_1 = _mm256_srli_epi64(a[16], 36) ^ _mm256_slli_epi64(a[17], 28);
+    const __m256i quotient_2 = quotient_0 ^ _mm256_srli_epi64(quotient_1, 36);
+    const __m256i quotient_3 = _mm256_srli_epi64(a[17], 36) ^ _mm256_slli_epi64(a[18], 28);
+    const __m256i quotient_4 = quotient_2 ^ _mm256_slli_epi64(quotient_3, 28);
+    const __m256i every_other_1_bits = _mm256_set1_epi64x(0x5555555555555555);
+    const __m256i swap_1 = (swap_0 ^ quotient_4) & every_other_1_bits;
+    const __m256i mixed_0 = a[0] ^ _mm256_slli_epi64(swap_1, 1);
+    const __m256i mixed_1 = quotient_4 ^ swap_1;
+    const __m256i remainder_0 = a[2] ^ quotient_4;
+    const __m256i every_other_2_bits = _mm256_set1_epi64x(0x3333333333333333);
+    const __m256i swap_2 = (_mm256_srli_epi64(mixed_0, 2) ^ mixed_1) & every_other_2_bits;
+    const __m256i mixed_2 = mixed_1 ^ swap_2;
+    const __m256i mixed_3 = mixed_0 ^ _mm256_slli_epi64(swap_2, 2);
+    const __m256i every_other_4_bits = _mm256_set1_epi64x(0x0f0f0f0f0f0f0f0f);
+    const __m256i swap_3 = (_mm256_srli_epi64(mixed_3, 4) ^ mixed_2) & every_other_4_bits;
+    const __m256i mixed_4 = mixed_2 ^ swap_3;
+    const __m256i mixed_5 = mixed_3 ^ _mm256_slli_epi64(swap_3, 4);
+    const __m256i mixed_6 = _mm256_unpacklo_epi8(mixed_5, mixed_4);
+    const __m256i mixed_7 = _mm256_unpackhi_epi8(mixed_5, mixed_4);
+    r[0] = _mm256_unpacklo_epi64(mixed_6, mixed_7);
+    const __m256i a_1 = a[1];
+    r[1] = _mm256_unpackhi_epi64(mixed_6, mixed_7);
+    const __m256i swap_4 = _mm256_srli_epi64(a_1, 1);
+    const __m256i quotient_5 = _mm256_srli_epi64(a[10], 36) ^ _mm256_slli_epi64(a[11], 28);
+    const __m256i quotient_6 = quotient_5 ^ _mm256_srli_epi64(quotient_3, 36);
+    const __m256i quotient_7 = _mm256_srli_epi64(a[18], 36) ^ _mm256_slli_epi64(a[19], 28);
+    const __m256i quotient_8 = quotient_6 ^ _mm256_slli_epi64(quotient_7, 28);
+    const __m256i swap_5 = (swap_4 ^ quotient_8) & every_other_1_bits;
+    const __m256i mixed_8 = a_1 ^ _mm256_slli_epi64(swap_5, 1);
+    const __m256i mixed_9 = quotient_8 ^ swap_5;
+    const __m256i remainder_1 = a[3] ^ quotient_8;
+    const __m256i swap_6 = (_mm256_srli_epi64(mixed_8, 2) ^ mixed_9) & every_other_2_bits;
+    const __m256i mixed_10 = mixed_9 ^ swap_6;
+    const __m256i mixed_11 = mixed_8 ^ _mm256_slli_epi64(swap_6, 2);
+    const __m256i swap_7 = (_mm256_srli_epi64(mixed_11, 4) ^ mixed_10) & every_other_4_bits;
+    const __m256i mixed_12 = mixed_10 ^ swap_7;
+    const __m256i mixed_13 = mixed_11 ^ _mm256_slli_epi64(swap_7, 4);
+    const __m256i mixed_14 = _mm256_unpacklo_epi8(mixed_13, mixed_12);
+    const __m256i mixed_15 = _mm256_unpackhi_epi8(mixed_13, mixed_12);
+    r[2] = _mm256_unpacklo_epi64(mixed_14, mixed_15);
+    r[3] = _mm256_unpackhi_epi64(mixed_14, mixed_15);
+    const __m256i swap_8 = _mm256_srli_epi64(remainder_0, 1);
+    const __m256i quotient_9 = _mm256_srli_epi64(a[11], 36) ^ _mm256_slli_epi64(a[12], 28);
+    const __m256i swap_9 = (swap_8 ^ quotient_9) & every_other_1_bits;
+    const __m256i mixed_16 = remainder_0 ^ _mm256_slli_epi64(swap_9, 1);
+    const __m256i mixed_17 = quotient_9 ^ swap_9;
+    const __m256i remainder_2 = a[4] ^ quotient_9;
+    const __m256i swap_10 = (_mm256_srli_epi64(mixed_16, 2) ^ mixed_17) & every_other_2_bits;
+    const __m256i mixed_18 = mixed_17 ^ swap_10;
+    const __m256i mixed_19 = mixed_16 ^ _mm256_slli_epi64(swap_10, 2);
+    const __m256i swap_11 = (_mm256_srli_epi64(mixed_19, 4) ^ mixed_18) & every_other_4_bits;
+    const __m256i mixed_20 = mixed_18 ^ swap_11;
+    const __m256i mixed_21 = mixed_19 ^ _mm256_slli_epi64(swap_11, 4);
+    const __m256i mixed_22 = _mm256_unpacklo_epi8(mixed_21, mixed_20);
+    const __m256i mixed_23 = _mm256_unpackhi_epi8(mixed_21, mixed_20);
+    r[4] = _mm256_unpacklo_epi64(mixed_22, mixed_23);
+    const __m256i a_2 = a[5];
+    r[5] = _mm256_unpackhi_epi64(mixed_22, mixed_23);
+    const __m256i swap_12 = _mm256_srli_epi64(remainder_1, 1);
+    const __m256i quotient_10 = _mm256_srli_epi64(a[12], 36) ^ _mm256_slli_epi64(a[13], 28);
+    const __m256i swap_13 = (swap_12 ^ quotient_10) & every_other_1_bits;
+    const __m256i mixed_24 = remainder_1 ^ _mm256_slli_epi64(swap_13, 1);
+    const __m256i mixed_25 = quotient_10 ^ swap_13;
+    const __m256i remainder_3 = a_2 ^ quotient_10;
+    const __m256i swap_14 = (_mm256_srli_epi64(mixed_24, 2) ^ mixed_25) & every_other_2_bits;
+    const __m256i mixed_26 = mixed_25 ^ swap_14;
+    const __m256i mixed_27 = mixed_24 ^ _mm256_slli_epi64(swap_14, 2);
+    const __m256i swap_15 = (_mm256_srli_epi64(mixed_27, 4) ^ mixed_26) & every_other_4_bits;
+    const __m256i mixed_28 = mixed_26 ^ swap_15;
+    const __m256i mixed_29 = mixed_27 ^ _mm256_slli_epi64(swap_15, 4);
+    const __m256i mixed_30 = _mm256_unpacklo_epi8(mixed_29, mixed_28);
+    const __m256i mixed_31 = _mm256_unpackhi_epi8(mixed_29, mixed_28);
+    const __m256i a_3 = a[6];
+    r[6] = _mm256_unpacklo_epi64(mixed_30, mixed_31);
+    const __m256i a_4 = a[7];
+    r[7] = _mm256_unpackhi_epi64(mixed_30, mixed_31);
+    const __m256i swap_16 = _mm256_srli_epi64(remainder_2, 1);
+    const __m256i quotient_11 = _mm256_srli_epi64(a[13], 36) ^ _mm256_slli_epi64(a[14], 28);
+    const __m256i swap_17 = (swap_16 ^ quotient_11) & every_other_1_bits;
+    const __m256i mixed_32 = remainder_2 ^ _mm256_slli_epi64(swap_17, 1);
+    const __m256i mixed_33 = quotient_11 ^ swap_17;
+    const __m256i remainder_4 = a_3 ^ quotient_11;
+    const __m256i swap_18 = (_mm256_srli_epi64(mixed_32, 2) ^ mixed_33) & every_other_2_bits;
+    const __m256i mixed_34 = mixed_33 ^ swap_18;
+    const __m256i mixed_35 = mixed_32 ^ _mm256_slli_epi64(swap_18, 2);
+    const __m256i swap_19 = (_mm256_srli_epi64(mixed_35, 4) ^ mixed_34) & every_other_4_bits;
+    const __m256i mixed_36 = mixed_34 ^ swap_19;
+    const __m256i mixed_37 = mixed_35 ^ _mm256_slli_epi64(swap_19, 4);
+    const __m256i mixed_38 = _mm256_unpacklo_epi8(mixed_37, mixed_36);
+    const __m256i mixed_39 = _mm256_unpackhi_epi8(mixed_37, mixed_36);
+    const __m256i a_5 = a[8];
+    r[8] = _mm256_unpacklo_epi64(mixed_38, mixed_39);
+    r[9] = _mm256_unpackhi_epi64(mixed_38, mixed_39);
+    const __m256i swap_20 = _mm256_srli_epi64(remainder_3, 1);
+    const __m256i quotient_12 = _mm256_srli_epi64(a[14], 36) ^ _mm256_slli_epi64(a[15], 28);
+    const __m256i swap_21 = (swap_20 ^ quotient_12) & every_other_1_bits;
+    const __m256i mixed_40 = remainder_3 ^ _mm256_slli_epi64(swap_21, 1);
+    const __m256i mixed_41 = quotient_12 ^ swap_21;
+    const __m256i remainder_5 = a_4 ^ quotient_12;
+    const __m256i swap_22 = (_mm256_srli_epi64(mixed_40, 2) ^ mixed_41) & every_other_2_bits;
+    const __m256i mixed_42 = mixed_41 ^ swap_22;
+    const __m256i mixed_43 = mixed_40 ^ _mm256_slli_epi64(swap_22, 2);
+    const __m256i swap_23 = (_mm256_srli_epi64(mixed_43, 4) ^ mixed_42) & every_other_4_bits;
+    const __m256i mixed_44 = mixed_42 ^ swap_23;
+    const __m256i mixed_45 = mixed_43 ^ _mm256_slli_epi64(swap_23, 4);
+    const __m256i mixed_46 = _mm256_unpacklo_epi8(mixed_45, mixed_44);
+    const __m256i mixed_47 = _mm256_unpackhi_epi8(mixed_45, mixed_44);
+    r[10] = _mm256_unpacklo_epi64(mixed_46, mixed_47);
+    r[11] = _mm256_unpackhi_epi64(mixed_46, mixed_47);
+    const __m256i swap_24 = _mm256_srli_epi64(remainder_4, 1);
+    const __m256i quotient_13 = _mm256_srli_epi64(a[15], 36) ^ _mm256_slli_epi64(a[16], 28);
+    const __m256i swap_25 = (swap_24 ^ quotient_13) & every_other_1_bits;
+    const __m256i mixed_48 = remainder_4 ^ _mm256_slli_epi64(swap_25, 1);
+    const __m256i mixed_49 = quotient_13 ^ swap_25;
+    const __m256i remainder_6 = a_5 ^ quotient_13;
+    const __m256i swap_26 = (_mm256_srli_epi64(mixed_48, 2) ^ mixed_49) & every_other_2_bits;
+    const __m256i mixed_50 = mixed_49 ^ swap_26;
+    const __m256i mixed_51 = mixed_48 ^ _mm256_slli_epi64(swap_26, 2);
+    const __m256i swap_27 = (_mm256_srli_epi64(mixed_51, 4) ^ mixed_50) & every_other_4_bits;
+    const __m256i mixed_52 = mixed_50 ^ swap_27;
+    const __m256i mixed_53 = mixed_51 ^ _mm256_slli_epi64(swap_27, 4);
+    const __m256i mixed_54 = _mm256_unpacklo_epi8(mixed_53, mixed_52);
+    const __m256i mixed_55 = _mm256_unpackhi_epi8(mixed_53, mixed_52);
+    r[12] = _mm256_unpacklo_epi64(mixed_54, mixed_55);
+    r[13] = _mm256_unpackhi_epi64(mixed_54, mixed_55);
+    const __m256i swap_28 = (_mm256_srli_epi64(remainder_5, 1) ^ quotient_1) & every_other_1_bits;
+    const __m256i mixed_56 = remainder_5 ^ _mm256_slli_epi64(swap_28, 1);
+    const __m256i mixed_57 = quotient_1 ^ swap_28;
+    const __m256i top_mask = _mm256_set1_epi64x(0x0000000fffffffff);
+    const __m256i remainder_7 = (a_0 ^ quotient_1) & top_mask;
+    const __m256i swap_29 = (_mm256_srli_epi64(mixed_56, 2) ^ mixed_57) & every_other_2_bits;
+    const __m256i mixed_58 = mixed_57 ^ swap_29;
+    const __m256i mixed_59 = mixed_56 ^ _mm256_slli_epi64(swap_29, 2);
+    const __m256i swap_30 = (_mm256_srli_epi64(mixed_59, 4) ^ mixed_58) & every_other_4_bits;
+    const __m256i mixed_60 = mixed_58 ^ swap_30;
+    const __m256i mixed_61 = mixed_59 ^ _mm256_slli_epi64(swap_30, 4);
+    const __m256i mixed_62 = _mm256_unpacklo_epi8(mixed_61, mixed_60);
+    const __m256i mixed_63 = _mm256_unpackhi_epi8(mixed_61, mixed_60);
+    r[14] = _mm256_unpacklo_epi64(mixed_62, mixed_63);
+    r[15] = _mm256_unpackhi_epi64(mixed_62, mixed_63);
+    const __m256i swap_31 = (_mm256_srli_epi64(remainder_6, 1) ^ quotient_3) & every_other_1_bits;
+    const __m256i mixed_64 = quotient_3 ^ swap_31;
+    const __m256i mixed_65 = remainder_6 ^ _mm256_slli_epi64(swap_31, 1);
+    const __m256i swap_32 = (_mm256_srli_epi64(mixed_65, 2) ^ mixed_64) & every_other_2_bits;
+    const __m256i mixed_66 = mixed_64 ^ swap_32;
+    const __m256i mixed_67 = mixed_65 ^ _mm256_slli_epi64(swap_32, 2);
+    const __m256i swap_33 = (_mm256_srli_epi64(mixed_67, 4) ^ mixed_66) & every_other_4_bits;
+    const __m256i mixed_68 = mixed_66 ^ swap_33;
+    const __m256i mixed_69 = mixed_67 ^ _mm256_slli_epi64(swap_33, 4);
+    const __m256i mixed_70 = _mm256_unpacklo_epi8(mixed_69, mixed_68);
+    const __m256i mixed_71 = _mm256_unpackhi_epi8(mixed_69, mixed_68);
+    r[16] = _mm256_unpacklo_epi64(mixed_70, mixed_71);
+    r[17] = _mm256_unpackhi_epi64(mixed_70, mixed_71);
+    const __m256i swap_34 = (_mm256_srli_epi64(remainder_7, 1) ^ quotient_7) & every_other_1_bits;
+    const __m256i mixed_72 = quotient_7 ^ swap_34;
+    const __m256i mixed_73 = remainder_7 ^ _mm256_slli_epi64(swap_34, 1);
+    const __m256i swap_35 = (_mm256_srli_epi64(mixed_73, 2) ^ mixed_72) & every_other_2_bits;
+    const __m256i mixed_74 = mixed_72 ^ swap_35;
+    const __m256i mixed_75 = mixed_73 ^ _mm256_slli_epi64(swap_35, 2);
+    const __m256i swap_36 = (_mm256_srli_epi64(mixed_75, 4) ^ mixed_74) & every_other_4_bits;
+    const __m256i mixed_76 = mixed_74 ^ swap_36;
+    const __m256i mixed_77 = mixed_75 ^ _mm256_slli_epi64(swap_36, 4);
+    const __m256i mixed_78 = _mm256_unpacklo_epi8(mixed_77, mixed_76);
+    const __m256i mixed_79 = _mm256_unpackhi_epi8(mixed_77, mixed_76);
+    r[18] = _mm256_unpacklo_epi64(mixed_78, mixed_79);
+    r[19] = _mm256_unpackhi_epi64(mixed_78, mixed_79);
+}
+
+/* r = a modulo the modulus, for wide a. The quotient is what lies from x^1223 up, with what that
+ * in turn carries so far. It is added to the rest, moved up by each of the modulus's lower
+ * powers: 255, 0.
+ * Words: r 80, a 156.
+ * Cost: 161 operations, besides loads and stores.
+ * Timing: constant. */
+GF2_1223_ROUTINE
+void gf2_1223_x4_reduce(mem256 *r, const mem256 *a)
+{
+    const __m256i quotient_0 = _mm256_srli_epi64(a[19], 7) ^ _mm256_slli_epi64(a[20], 57);
+    const __m256i quotient_1 = _mm256_srli_epi64(a[34], 7) ^ _mm256_slli_epi64(a[35], 57);
+    const __m256i quotient_2 = quotient_0 ^ _mm256_srli_epi64(quotient_1, 8);
+    const __m256i quotient_3 = _mm256_srli_epi64(a[35], 7) ^ _mm256_slli_epi64(a[36], 57);
+    const __m256i quotient_4 = quotient_2 ^ _mm256_slli_epi64(quotient_3, 56);
+    r[0] = a[0] ^ quotient_4;
+    const __m256i quotient_5 = _mm256_srli_epi64(a[20], 7) ^ _mm256_slli_epi64(a[21], 57);
+    const __m256i quotient_6 = quotient_5 ^ _mm256_srli_epi64(quotient_3, 8);
+    const __m256i quotient_7 = _mm256_srli_epi64(a[36], 7) ^ _mm256_slli_epi64(a[37], 57);
+    const __m256i quotient_8 = quotient_6 ^ _mm256_slli_epi64(quotient_7, 56);
+    r[1] = a[1] ^ quotient_8;
+    const __m256i quotient_9 = _mm256_srli_epi64(a[21], 7) ^ _mm256_slli_epi64(a[22], 57);
+    const __m256i quotient_10 = quotient_9 ^ _mm256_srli_epi64(quotient_7, 8);
+    const __m256i remainder_0 = a[17] ^ quotient_7;
+    const __m256i quotient_11 = _mm256_srli_epi64(a[37], 7) ^ _mm256_slli_epi64(a[38], 57);
+    const __m256i quotient_12 = quotient_10 ^ _mm256_slli_epi64(quotient_11, 56);
+    r[2] = a[2] ^ quotient_12;
+    const __m256i quotient_13 = _mm256_srli_epi64(a[22], 7) ^ _mm256_slli_epi64(a[23], 57);
+    const __m256i quotient_14 = quotient_13 ^ _mm256_srli_epi64(quotient_11, 8);
+    const __m256i remainder_1 = a[18] ^ quotient_11;
+    const __m256i quotient_15 = _mm256_srli_epi64(a[38], 7);
+    const __m256i quotient_16 = quotient_14 ^ _mm256_slli_epi64(quotient_15, 56);
+    const __m256i remainder_2 = a[19] ^ quotient_15;
+    r[3] = a[3] ^ quotient_16 ^ _mm256_slli_epi64(quotient_4, 63);
+    const __m256i remainder_3 = _mm256_srli_epi64(quotient_4, 1);
+    const __m256i quotient_17 = _mm256_srli_epi64(a[23], 7) ^ _mm256_slli_epi64(a[24], 57);
+    const __m256i remainder_4 = a[4] ^ quotient_17 ^ remainder_3;
+    r[4] = remainder_4 ^ _mm256_slli_epi64(quotient_8, 63);
+    const __m256i remainder_5 = _mm256_srli_epi64(quotient_8, 1);
+    const __m256i quotient_18 = _mm256_srli_epi64(a[24], 7) ^ _mm256_slli_epi64(a[25], 57);
+    const __m256i remainder_6 = a[5] ^ quotient_18 ^ remainder_5;
+    r[5] = remainder_6 ^ _mm256_slli_epi64(quotient_12, 63);
+    const __m256i remainder_7 = _mm256_srli_epi64(quotient_12, 1);
+    const __m256i quotient_19 = _mm256_srli_epi64(a[25], 7) ^ _mm256_slli_epi64(a[26], 57);
+    const __m256i remainder_8 = a[6] ^ quotient_19 ^ remainder_7;
+    r[6] = remainder_8 ^ _mm256_slli_epi64(quotient_16, 63);
+    const __m256i remainder_9 = _mm256_srli_epi64(quotient_16, 1);
+    const __m256i quotient_20 = _mm256_srli_epi64(a[26], 7) ^ _mm256_slli_epi64(a[27], 57);
+    const __m256i remainder_10 = a[7] ^ quotient_20 ^ remainder_9;
+    r[7] = remainder_10 ^ _mm256_slli_epi64(quotient_17, 63);
+    const __m256i remainder_11 = _mm256_srli_epi64(quotient_17, 1);
+    const __m256i quotient_21 = _mm256_srli_epi64(a[27], 7) ^ _mm256_slli_epi64(a[28], 57);
+    const __m256i remainder_12 = a[8] ^ quotient_21 ^ remainder_11;
+    r[8] = remainder_12 ^ _mm256_slli_epi64(quotient_18, 63);
+    const __m256i remainder_13 = _mm256_srli_epi64(quotient_18, 1);
+    const __m256i quotient_22 = _mm256_srli_epi64(a[28], 7) ^ _mm256_slli_epi64(a[29], 57);
+    const __m256i remainder_14 = a[9] ^ quotient_22 ^ remainder_13;
+    r[9] = remainder_14 ^ _mm256_slli_epi64(quotient_19, 63);
+    const __m256i remainder_15 = _mm256_srli_epi64(quotient_19, 1);
+    const __m256i quotient_23 = _mm256_srli_epi64(a[29], 7) ^ _mm256_slli_epi64(a[30], 57);
+    const __m256i remainder_16 = a[10] ^ quotient_23 ^ remainder_15;
+    r[10] = remainder_16 ^ _mm256_slli_epi64(quotient_20, 63);
+    const __m256i remainder_17 = _mm256_srli_epi64(quotient_20, 1);
+    const __m256i quotient_24 = _mm256_srli_epi64(a[30], 7) ^ _mm256_slli_epi64(a[31], 57);
+    const __m256i remainder_18 = a[11] ^ quotient_24 ^ remainder_17;
+    r[11] = remainder_18 ^ _mm256_slli_epi64(quotient_21, 63);
+    const __m256i remainder_19 = _mm256_srli_epi64(quotient_21, 1);
+    const __m256i quotient_25 = _mm256_srli_epi64(a[31], 7) ^ _mm256_slli_epi64(a[32], 57);
+    const __m256i remainder_20 = a[12] ^ quotient_25 ^ remainder_19;
+    r[12] = remainder_20 ^ _mm256_slli_epi64(quotient_22, 63);
+    const __m256i remainder_21 = _mm256_srli_epi64(quotient_22, 1);
+    const __m256i quotient_26 = _mm256_srli_epi64(a[32], 7) ^ _mm256_slli_epi64(a[33], 57);
+    const __m256i remainder_22 = a[13] ^ quotient_26 ^ remainder_21;
+    r[13] = remainder_22 ^ _mm256_slli_epi64(quotient_23, 63);
+    const __m256i remainder_23 = _mm256_srli_epi64(quotient_23, 1);
+    const __m256i quotient_27 = _mm256_srli_epi64(a[33], 7) ^ _mm256_slli_epi64(a[34], 57);
+    const __m256i remainder_24 = a[14] ^ quotient_27 ^ remainder_23;
+    r[14] = remainder_24 ^ _mm256_slli_epi64(quotient_24, 63);
+    const __m256i remainder_25 = a[15] ^ quotient_1 ^ _mm256_srli_epi64(quotient_24, 1);
+    r[15] = remainder_25 ^ _mm256_slli_epi64(quotient_25, 63);
+    const __m256i remainder_26 = a[16] ^ quotient_3 ^ _mm256_srli_epi64(quotient_25, 1);
+    const __m256i remainder_27 = _mm256_slli_epi64(quotient_3, 63);
+    r[16] = remainder_26 ^ _mm256_slli_epi64(quotient_26, 63);
+    const __m256i remainder_28 = remainder_0 ^ _mm256_srli_epi64(quotient_26, 1);
+    r[17] = remainder_28 ^ _mm256_slli_epi64(quotient_27, 63);
+    const __m256i remainder_29 = remainder_1 ^ _mm256_srli_epi64(quotient_27, 1);
+    r[18] = remainder_29 ^ _mm256_slli_epi64(quotient_1, 63);
+    const __m256i top_mask = _mm256_set1_epi64x(0x7f);
+    const __m256i remainder_30 = remainder_2 ^ _mm256_srli_epi64(quotient_1, 1) ^ remainder_27;
+    r[19] = remainder_30 & top_mask;
 }
 
 /* r = a * b, for polynomials of 640 coefficients, not reduced. Method: 2-way Karatsuba over
@@ -754,97 +1025,6 @@ void gf2_1223_x4_mul_wide(mem256 *r, const mem256 *a, const mem256 *b, mem256 *w
     r[29] = part_1[19] ^ part_2[19] ^ partial_19;
 }
 
-/* r = a modulo the modulus, for wide a. The quotient is what lies from x^1223 up, with what that
- * in turn carries so far. It is added to the rest, moved up by each of the modulus's lower
- * powers: 255, 0.
- * Words: r 80, a 156.
- * Cost: 161 operations, besides loads and stores.
- * Timing: constant. */
-GF2_1223_ROUTINE
-void gf2_1223_x4_reduce(mem256 *r, const mem256 *a)
-{
-    const __m256i quotient_0 = _mm256_srli_epi64(a[19], 7) ^ _mm256_slli_epi64(a[20], 57);
-    const __m256i quotient_1 = _mm256_srli_epi64(a[34], 7) ^ _mm256_slli_epi64(a[35], 57);
-    const __m256i quotient_2 = quotient_0 ^ _mm256_srli_epi64(quotient_1, 8);
-    const __m256i quotient_3 = _mm256_srli_epi64(a[35], 7) ^ _mm256_slli_epi64(a[36], 57);
-    const __m256i quotient_4 = quotient_2 ^ _mm256_slli_epi64(quotient_3, 56);
-    r[0] = a[0] ^ quotient_4;
-    const __m256i quotient_5 = _mm256_srli_epi64(a[20], 7) ^ _mm256_slli_epi64(a[21], 57);
-    const __m256i quotient_6 = quotient_5 ^ _mm256_srli_epi64(quotient_3, 8);
-    const __m256i quotient_7 = _mm256_srli_epi64(a[36], 7) ^ _mm256_slli_epi64(a[37], 57);
-    const __m256i quotient_8 = quotient_6 ^ _mm256_slli_epi64(quotient_7, 56);
-    r[1] = a[1] ^ quotient_8;
-    const __m256i quotient_9 = _mm256_srli_epi64(a[21], 7) ^ _mm256_slli_epi64(a[22], 57);
-    const __m256i quotient_10 = quotient_9 ^ _mm256_srli_epi64(quotient_7, 8);
-    const __m256i remainder_0 = a[17] ^ quotient_7;
-    const __m256i quotient_11 = _mm256_srli_epi64(a[37], 7) ^ _mm256_slli_epi64(a[38], 57);
-    const __m256i quotient_12 = quotient_10 ^ _mm256_slli_epi64(quotient_11, 56);
-    r[2] = a[2] ^ quotient_12;
-    const __m256i quotient_13 = _mm256_srli_epi64(a[22], 7) ^ _mm256_slli_epi64(a[23], 57);
-    const __m256i quotient_14 = quotient_13 ^ _mm256_srli_epi64(quotient_11, 8);
-    const __m256i remainder_1 = a[18] ^ quotient_11;
-    const __m256i quotient_15 = _mm256_srli_epi64(a[38], 7);
-    const __m256i quotient_16 = quotient_14 ^ _mm256_slli_epi64(quotient_15, 56);
-    const __m256i remainder_2 = a[19] ^ quotient_15;
-    r[3] = a[3] ^ quotient_16 ^ _mm256_slli_epi64(quotient_4, 63);
-    const __m256i remainder_3 = _mm256_srli_epi64(quotient_4, 1);
-    const __m256i quotient_17 = _mm256_srli_epi64(a[23], 7) ^ _mm256_slli_epi64(a[24], 57);
-    const __m256i remainder_4 = a[4] ^ quotient_17 ^ remainder_3;
-    r[4] = remainder_4 ^ _mm256_slli_epi64(quotient_8, 63);
-    const __m256i remainder_5 = _mm256_srli_epi64(quotient_8, 1);
-    const __m256i quotient_18 = _mm256_srli_epi64(a[24], 7) ^ _mm256_slli_epi64(a[25], 57);
-    const __m256i remainder_6 = a[5] ^ quotient_18 ^ remainder_5;
-    r[5] = remainder_6 ^ _mm256_slli_epi64(quotient_12, 63);
-    const __m256i remainder_7 = _mm256_srli_epi64(quotient_12, 1);
-    const __m256i quotient_19 = _mm256_srli_epi64(a[25], 7) ^ _mm256_slli_epi64(a[26], 57);
-    const __m256i remainder_8 = a[6] ^ quotient_19 ^ remainder_7;
-    r[6] = remainder_8 ^ _mm256_slli_epi64(quotient_16, 63);
-    const __m256i remainder_9 = _mm256_srli_epi64(quotient_16, 1);
-    const __m256i quotient_20 = _mm256_srli_epi64(a[26], 7) ^ _mm256_slli_epi64(a[27], 57);
-    const __m256i remainder_10 = a[7] ^ quotient_20 ^ remainder_9;
-    r[7] = remainder_10 ^ _mm256_slli_epi64(quotient_17, 63);
-    const __m256i remainder_11 = _mm256_srli_epi64(quotient_17, 1);
-    const __m256i quotient_21 = _mm256_srli_epi64(a[27], 7) ^ _mm256_slli_epi64(a[28], 57);
-    const __m256i remainder_12 = a[8] ^ quotient_21 ^ remainder_11;
-    r[8] = remainder_12 ^ _mm256_slli_epi64(quotient_18, 63);
-    const __m256i remainder_13 = _mm256_srli_epi64(quotient_18, 1);
-    const __m256i quotient_22 = _mm256_srli_epi64(a[28], 7) ^ _mm256_slli_epi64(a[29], 57);
-    const __m256i remainder_14 = a[9] ^ quotient_22 ^ remainder_13;
-    r[9] = remainder_14 ^ _mm256_slli_epi64(quotient_19, 63);
-    const __m256i remainder_15 = _mm256_srli_epi64(quotient_19, 1);
-    const __m256i quotient_23 = _mm256_srli_epi64(a[29], 7) ^ _mm256_slli_epi64(a[30], 57);
-    const __m256i remainder_16 = a[10] ^ quotient_23 ^ remainder_15;
-    r[10] = remainder_16 ^ _mm256_slli_epi64(quotient_20, 63);
-    const __m256i remainder_17 = _mm256_srli_epi64(quotient_20, 1);
-    const __m256i quotient_24 = _mm256_srli_epi64(a[30], 7) ^ _mm256_slli_epi64(a[31], 57);
-    const __m256i remainder_18 = a[11] ^ quotient_24 ^ remainder_17;
-    r[11] = remainder_18 ^ _mm256_slli_epi64(quotient_21, 63);
-    const __m256i remainder_19 = _mm256_srli_epi64(quotient_21, 1);
-    const __m256i quotient_25 = _mm256_srli_epi64(a[31], 7) ^ _mm256_slli_epi64(a[32], 57);
-    const __m256i remainder_20 = a[12] ^ quotient_25 ^ remainder_19;
-    r[12] = remainder_20 ^ _mm256_slli_epi64(quotient_22, 63);
-    const __m256i remainder_21 = _mm256_srli_epi64(quotient_22, 1);
-    const __m256i quotient_26 = _mm256_srli_epi64(a[32], 7) ^ _mm256_slli_epi64(a[33], 57);
-    const __m256i remainder_22 = a[13] ^ quotient_26 ^ remainder_21;
-    r[13] = remainder_22 ^ _mm256_slli_epi64(quotient_23, 63);
-    const __m256i remainder_23 = _mm256_srli_epi64(quotient_23, 1);
-    const __m256i quotient_27 = _mm256_srli_epi64(a[33], 7) ^ _mm256_slli_epi64(a[34], 57);
-    const __m256i remainder_24 = a[14] ^ quotient_27 ^ remainder_23;
-    r[14] = remainder_24 ^ _mm256_slli_epi64(quotient_24, 63);
-    const __m256i remainder_25 = a[15] ^ quotient_1 ^ _mm256_srli_epi64(quotient_24, 1);
-    r[15] = remainder_25 ^ _mm256_slli_epi64(quotient_25, 63);
-    const __m256i remainder_26 = a[16] ^ quotient_3 ^ _mm256_srli_epi64(quotient_25, 1);
-    const __m256i remainder_27 = _mm256_slli_epi64(quotient_3, 63);
-    r[16] = remainder_26 ^ _mm256_slli_epi64(quotient_26, 63);
-    const __m256i remainder_28 = remainder_0 ^ _mm256_srli_epi64(quotient_26, 1);
-    r[17] = remainder_28 ^ _mm256_slli_epi64(quotient_27, 63);
-    const __m256i remainder_29 = remainder_1 ^ _mm256_srli_epi64(quotient_27, 1);
-    r[18] = remainder_29 ^ _mm256_slli_epi64(quotient_1, 63);
-    const __m256i top_mask = _mm256_set1_epi64x(0x7f);
-    const __m256i remainder_30 = remainder_2 ^ _mm256_srli_epi64(quotient_1, 1) ^ remainder_27;
-    r[19] = remainder_30 & top_mask;
-}
-
 /* r = a * b, reduced. Method: 2 levels of 2-way Karatsuba over 5-way Karatsuba in 13 products
  * over one carry-less multiplication a lane for two 64-bit digits.
  * Words: r 80, a 80, b 80, work 476.
@@ -857,184 +1037,6 @@ void gf2_1223_x4_mul(mem256 *r, const mem256 *a, const mem256 *b, mem256 *work)
 
     gf2_1223_x4_mul_wide(product, a, b, work + 39);
     gf2_1223_x4_reduce(r, product);
-}
-
-/* r = a^2: coefficient i moves to 2i, and is reduced.
- * Words: r 80, a 80.
- * Cost: 267 operations, besides loads and stores.
- * Timing: constant. */
-GF2_1223_ROUTINE
-void gf2_1223_x4_sqr(mem256 *r, const mem256 *a)
-{
-    const __m256i a_0 = a[9];
-    const __m256i swap_0 = _mm256_srli_epi64(a[0], 1);
-    const __m256i quotient_0 = _mm256_srli_epi64(a_0, 36) ^ _mm256_slli_epi64(a[10], 28);
-    const __m256i quotient_1 = _mm256_srli_epi64(a[16], 36) ^ _mm256_slli_epi64(a[17], 28);
-    const __m256i quotient_2 = quotient_0 ^ _mm256_srli_epi64(quotient_1, 36);
-    const __m256i quotient_3 = _mm256_srli_epi64(a[17], 36) ^ _mm256_slli_epi64(a[18], 28);
-    const __m256i quotient_4 = quotient_2 ^ _mm256_slli_epi64(quotient_3, 28);
-    const __m256i every_other_1_bits = _mm256_set1_epi64x(0x5555555555555555);
-    const __m256i swap_1 = (swap_0 ^ quotient_4) & every_other_1_bits;
-    const __m256i mixed_0 = a[0] ^ _mm256_slli_epi64(swap_1, 1);
-    const __m256i mixed_1 = quotient_4 ^ swap_1;
-    const __m256i remainder_0 = a[2] ^ quotient_4;
-    const __m256i every_other_2_bits = _mm256_set1_epi64x(0x3333333333333333);
-    const __m256i swap_2 = (_mm256_srli_epi64(mixed_0, 2) ^ mixed_1) & every_other_2_bits;
-    const __m256i mixed_2 = mixed_1 ^ swap_2;
-    const __m256i mixed_3 = mixed_0 ^ _mm256_slli_epi64(swap_2, 2);
-    const __m256i every_other_4_bits = _mm256_set1_epi64x(0x0f0f0f0f0f0f0f0f);
-    const __m256i swap_3 = (_mm256_srli_epi64(mixed_3, 4) ^ mixed_2) & every_other_4_bits;
-    const __m256i mixed_4 = mixed_2 ^ swap_3;
-    const __m256i mixed_5 = mixed_3 ^ _mm256_slli_epi64(swap_3, 4);
-    const __m256i mixed_6 = _mm256_unpacklo_epi8(mixed_5, mixed_4);
-    const __m256i mixed_7 = _mm256_unpackhi_epi8(mixed_5, mixed_4);
-    r[0] = _mm256_unpacklo_epi64(mixed_6, mixed_7);
-    const __m256i a_1 = a[1];
-    r[1] = _mm256_unpackhi_epi64(mixed_6, mixed_7);
-    const __m256i swap_4 = _mm256_srli_epi64(a_1, 1);
-    const __m256i quotient_5 = _mm256_srli_epi64(a[10], 36) ^ _mm256_slli_epi64(a[11], 28);
-    const __m256i quotient_6 = quotient_5 ^ _mm256_srli_epi64(quotient_3, 36);
-    const __m256i quotient_7 = _mm256_srli_epi64(a[18], 36) ^ _mm256_slli_epi64(a[19], 28);
-    const __m256i quotient_8 = quotient_6 ^ _mm256_slli_epi64(quotient_7, 28);
-    const __m256i swap_5 = (swap_4 ^ quotient_8) & every_other_1_bits;
-    const __m256i mixed_8 = a_1 ^ _mm256_slli_epi64(swap_5, 1);
-    const __m256i mixed_9 = quotient_8 ^ swap_5;
-    const __m256i remainder_1 = a[3] ^ quotient_8;
-    const __m256i swap_6 = (_mm256_srli_epi64(mixed_8, 2) ^ mixed_9) & every_other_2_bits;
-    const __m256i mixed_10 = mixed_9 ^ swap_6;
-    const __m256i mixed_11 = mixed_8 ^ _mm256_slli_epi64(swap_6, 2);
-    const __m256i swap_7 = (_mm256_srli_epi64(mixed_11, 4) ^ mixed_10) & every_other_4_bits;
-    const __m256i mixed_12 = mixed_10 ^ swap_7;
-    const __m256i mixed_13 = mixed_11 ^ _mm256_slli_epi64(swap_7, 4);
-    const __m256i mixed_14 = _mm256_unpacklo_epi8(mixed_13, mixed_12);
-    const __m256i mixed_15 = _mm256_unpackhi_epi8(mixed_13, mixed_12);
-    r[2] = _mm256_unpacklo_epi64(mixed_14, mixed_15);
-    r[3] = _mm256_unpackhi_epi64(mixed_14, mixed_15);
-    const __m256i swap_8 = _mm256_srli_epi64(remainder_0, 1);
-    const __m256i quotient_9 = _mm256_srli_epi64(a[11], 36) ^ _mm256_slli_epi64(a[12], 28);
-    const __m256i swap_9 = (swap_8 ^ quotient_9) & every_other_1_bits;
-    const __m256i mixed_16 = remainder_0 ^ _mm256_slli_epi64(swap_9, 1);
-    const __m256i mixed_17 = quotient_9 ^ swap_9;
-    const __m256i remainder_2 = a[4] ^ quotient_9;
-    const __m256i swap_10 = (_mm256_srli_epi64(mixed_16, 2) ^ mixed_17) & every_other_2_bits;
-    const __m256i mixed_18 = mixed_17 ^ swap_10;
-    const __m256i mixed_19 = mixed_16 ^ _mm256_slli_epi64(swap_10, 2);
-    const __m256i swap_11 = (_mm256_srli_epi64(mixed_19, 4) ^ mixed_18) & every_other_4_bits;
-    const __m256i mixed_20 = mixed_18 ^ swap_11;
-    const __m256i mixed_21 = mixed_19 ^ _mm256_slli_epi64(swap_11, 4);
-    const __m256i mixed_22 = _mm256_unpacklo_epi8(mixed_21, mixed_20);
-    const __m256i mixed_23 = _mm256_unpackhi_epi8(mixed_21, mixed_20);
-    r[4] = _mm256_unpacklo_epi64(mixed_22, mixed_23);
-    const __m256i a_2 = a[5];
-    r[5] = _mm256_unpackhi_epi64(mixed_22, mixed_23);
-    const __m256i swap_12 = _mm256_srli_epi64(remainder_1, 1);
-    const __m256i quotient_10 = _mm256_srli_epi64(a[12], 36) ^ _mm256_slli_epi64(a[13], 28);
-    const __m256i swap_13 = (swap_12 ^ quotient_10) & every_other_1_bits;
-    const __m256i mixed_24 = remainder_1 ^ _mm256_slli_epi64(swap_13, 1);
-    const __m256i mixed_25 = quotient_10 ^ swap_13;
-    const __m256i remainder_3 = a_2 ^ quotient_10;
-    const __m256i swap_14 = (_mm256_srli_epi64(mixed_24, 2) ^ mixed_25) & every_other_2_bits;
-    const __m256i mixed_26 = mixed_25 ^ swap_14;
-    const __m256i mixed_27 = mixed_24 ^ _mm256_slli_epi64(swap_14, 2);
-    const __m256i swap_15 = (_mm256_srli_epi64(mixed_27, 4) ^ mixed_26) & every_other_4_bits;
-    const __m256i mixed_28 = mixed_26 ^ swap_15;
-    const __m256i mixed_29 = mixed_27 ^ _mm256_slli_epi64(swap_15, 4);
-    const __m256i mixed_30 = _mm256_unpacklo_epi8(mixed_29, mixed_28);
-    const __m256i mixed_31 = _mm256_unpackhi_epi8(mixed_29, mixed_28);
-    const __m256i a_3 = a[6];
-    r[6] = _mm256_unpacklo_epi64(mixed_30, mixed_31);
-    const __m256i a_4 = a[7];
-    r[7] = _mm256_unpackhi_epi64(mixed_30, mixed_31);
-    const __m256i swap_16 = _mm256_srli_epi64(remainder_2, 1);
-    const __m256i quotient_11 = _mm256_srli_epi64(a[13], 36) ^ _mm256_slli_epi64(a[14], 28);
-    const __m256i swap_17 = (swap_16 ^ quotient_11) & every_other_1_bits;
-    const __m256i mixed_32 = remainder_2 ^ _mm256_slli_epi64(swap_17, 1);
-    const __m256i mixed_33 = quotient_11 ^ swap_17;
-    const __m256i remainder_4 = a_3 ^ quotient_11;
-    const __m256i swap_18 = (_mm256_srli_epi64(mixed_32, 2) ^ mixed_33) & every_other_2_bits;
-    const __m256i mixed_34 = mixed_33 ^ swap_18;
-    const __m256i mixed_35 = mixed_32 ^ _mm256_slli_epi64(swap_18, 2);
-    const __m256i swap_19 = (_mm256_srli_epi64(mixed_35, 4) ^ mixed_34) & every_other_4_bits;
-    const __m256i mixed_36 = mixed_34 ^ swap_19;
-    const __m256i mixed_37 = mixed_35 ^ _mm256_slli_epi64(swap_19, 4);
-    const __m256i mixed_38 = _mm256_unpacklo_epi8(mixed_37, mixed_36);
-    const __m256i mixed_39 = _mm256_unpackhi_epi8(mixed_37, mixed_36);
-    const __m256i a_5 = a[8];
-    r[8] = _mm256_unpacklo_epi64(mixed_38, mixed_39);
-    r[9] = _mm256_unpackhi_epi64(mixed_38, mixed_39);
-    const __m256i swap_20 = _mm256_srli_epi64(remainder_3, 1);
-    const __m256i quotient_12 = _mm256_srli_epi64(a[14], 36) ^ _mm256_slli_epi64(a[15], 28);
-    const __m256i swap_21 = (swap_20 ^ quotient_12) & every_other_1_bits;
-    const __m256i mixed_40 = remainder_3 ^ _mm256_slli_epi64(swap_21, 1);
-    const __m256i mixed_41 = quotient_12 ^ swap_21;
-    const __m256i remainder_5 = a_4 ^ quotient_12;
-    const __m256i swap_22 = (_mm256_srli_epi64(mixed_40, 2) ^ mixed_41) & every_other_2_bits;
-    const __m256i mixed_42 = mixed_41 ^ swap_22;
-    const __m256i mixed_43 = mixed_40 ^ _mm256_slli_epi64(swap_22, 2);
-    const __m256i swap_23 = (_mm256_srli_epi64(mixed_43, 4) ^ mixed_42) & every_other_4_bits;
-    const __m256i mixed_44 = mixed_42 ^ swap_23;
-    const __m256i mixed_45 = mixed_43 ^ _mm256_slli_epi64(swap_23, 4);
-    const __m256i mixed_46 = _mm256_unpacklo_epi8(mixed_45, mixed_44);
-    const __m256i mixed_47 = _mm256_unpackhi_epi8(mixed_45, mixed_44);
-    r[10] = _mm256_unpacklo_epi64(mixed_46, mixed_47);
-    r[11] = _mm256_unpackhi_epi64(mixed_46, mixed_47);
-    const __m256i swap_24 = _mm256_srli_epi64(remainder_4, 1);
-    const __m256i quotient_13 = _mm256_srli_epi64(a[15], 36) ^ _mm256_slli_epi64(a[16], 28);
-    const __m256i swap_25 = (swap_24 ^ quotient_13) & every_other_1_bits;
-    const __m256i mixed_48 = remainder_4 ^ _mm256_slli_epi64(swap_25, 1);
-    const __m256i mixed_49 = quotient_13 ^ swap_25;
-    const __m256i remainder_6 = a_5 ^ quotient_13;
-    const __m256i swap_26 = (_mm256_srli_epi64(mixed_48, 2) ^ mixed_49) & every_other_2_bits;
-    const __m256i mixed_50 = mixed_49 ^ swap_26;
-    const __m256i mixed_51 = mixed_48 ^ _mm256_slli_epi64(swap_26, 2);
-    const __m256i swap_27 = (_mm256_srli_epi64(mixed_51, 4) ^ mixed_50) & every_other_4_bits;
-    const __m256i mixed_52 = mixed_50 ^ swap_27;
-    const __m256i mixed_53 = mixed_51 ^ _mm256_slli_epi64(swap_27, 4);
-    const __m256i mixed_54 = _mm256_unpacklo_epi8(mixed_53, mixed_52);
-    const __m256i mixed_55 = _mm256_unpackhi_epi8(mixed_53, mixed_52);
-    r[12] = _mm256_unpacklo_epi64(mixed_54, mixed_55);
-    r[13] = _mm256_unpackhi_epi64(mixed_54, mixed_55);
-    const __m256i swap_28 = (_mm256_srli_epi64(remainder_5, 1) ^ quotient_1) & every_other_1_bits;
-    const __m256i mixed_56 = remainder_5 ^ _mm256_slli_epi64(swap_28, 1);
-    const __m256i mixed_57 = quotient_1 ^ swap_28;
-    const __m256i top_mask = _mm256_set1_epi64x(0x0000000fffffffff);
-    const __m256i remainder_7 = (a_0 ^ quotient_1) & top_mask;
-    const __m256i swap_29 = (_mm256_srli_epi64(mixed_56, 2) ^ mixed_57) & every_other_2_bits;
-    const __m256i mixed_58 = mixed_57 ^ swap_29;
-    const __m256i mixed_59 = mixed_56 ^ _mm256_slli_epi64(swap_29, 2);
-    const __m256i swap_30 = (_mm256_srli_epi64(mixed_59, 4) ^ mixed_58) & every_other_4_bits;
-    const __m256i mixed_60 = mixed_58 ^ swap_30;
-    const __m256i mixed_61 = mixed_59 ^ _mm256_slli_epi64(swap_30, 4);
-    const __m256i mixed_62 = _mm256_unpacklo_epi8(mixed_61, mixed_60);
-    const __m256i mixed_63 = _mm256_unpackhi_epi8(mixed_61, mixed_60);
-    r[14] = _mm256_unpacklo_epi64(mixed_62, mixed_63);
-    r[15] = _mm256_unpackhi_epi64(mixed_62, mixed_63);
-    const __m256i swap_31 = (_mm256_srli_epi64(remainder_6, 1) ^ quotient_3) & every_other_1_bits;
-    const __m256i mixed_64 = quotient_3 ^ swap_31;
-    const __m256i mixed_65 = remainder_6 ^ _mm256_slli_epi64(swap_31, 1);
-    const __m256i swap_32 = (_mm256_srli_epi64(mixed_65, 2) ^ mixed_64) & every_other_2_bits;
-    const __m256i mixed_66 = mixed_64 ^ swap_32;
-    const __m256i mixed_67 = mixed_65 ^ _mm256_slli_epi64(swap_32, 2);
-    const __m256i swap_33 = (_mm256_srli_epi64(mixed_67, 4) ^ mixed_66) & every_other_4_bits;
-    const __m256i mixed_68 = mixed_66 ^ swap_33;
-    const __m256i mixed_69 = mixed_67 ^ _mm256_slli_epi64(swap_33, 4);
-    const __m256i mixed_70 = _mm256_unpacklo_epi8(mixed_69, mixed_68);
-    const __m256i mixed_71 = _mm256_unpackhi_epi8(mixed_69, mixed_68);
-    r[16] = _mm256_unpacklo_epi64(mixed_70, mixed_71);
-    r[17] = _mm256_unpackhi_epi64(mixed_70, mixed_71);
-    const __m256i swap_34 = (_mm256_srli_epi64(remainder_7, 1) ^ quotient_7) & every_other_1_bits;
-    const __m256i mixed_72 = quotient_7 ^ swap_34;
-    const __m256i mixed_73 = remainder_7 ^ _mm256_slli_epi64(swap_34, 1);
-    const __m256i swap_35 = (_mm256_srli_epi64(mixed_73, 2) ^ mixed_72) & every_other_2_bits;
-    const __m256i mixed_74 = mixed_72 ^ swap_35;
-    const __m256i mixed_75 = mixed_73 ^ _mm256_slli_epi64(swap_35, 2);
-    const __m256i swap_36 = (_mm256_srli_epi64(mixed_75, 4) ^ mixed_74) & every_other_4_bits;
-    const __m256i mixed_76 = mixed_74 ^ swap_36;
-    const __m256i mixed_77 = mixed_75 ^ _mm256_slli_epi64(swap_36, 4);
-    const __m256i mixed_78 = _mm256_unpacklo_epi8(mixed_77, mixed_76);
-    const __m256i mixed_79 = _mm256_unpackhi_epi8(mixed_77, mixed_76);
-    r[18] = _mm256_unpacklo_epi64(mixed_78, mixed_79);
-    r[19] = _mm256_unpackhi_epi64(mixed_78, mixed_79);
 }
 
 /* r = a^(1/2). With a written as the sum of x^j a_j(x^2) over j < 2, that is the sum of x^(j/2)
@@ -1222,6 +1224,74 @@ void gf2_1223_x4_root(mem256 *r, const mem256 *a)
     r[19] = _mm256_srli_epi64(sorted_89, 28);
 }
 
+/* r = a + b, all wide.
+ * Words: r 156, a 156, b 156.
+ * Cost: 39 operations, besides loads and stores.
+ * Timing: constant. */
+GF2_1223_ROUTINE
+void gf2_1223_x4_add_wide(mem256 *r, const mem256 *a, const mem256 *b)
+{
+    for (size_t i = 0; i < 39; i++) {
+        r[i] = a[i] ^ b[i];
+    }
+}
+
+/* r += a * b, wide.
+ * Words: r 156, a 80, b 80, work 476.
+ * Cost: 1 multiplication, 1 addition.
+ * Timing: constant. */
+GF2_1223_ROUTINE
+void gf2_1223_x4_mul_accumulate(mem256 *r, const mem256 *a, const mem256 *b, mem256 *work)
+{
+    mem256 *const product = work;
+
+    gf2_1223_x4_mul_wide(product, a, b, work + 39);
+    gf2_1223_x4_add_wide(r, r, product);
+}
+
+/* r = a where the mask c is set, else b.
+ * Words: r 80, c 4, a 80, b 80.
+ * Cost: 62 operations, besides loads and stores.
+ * Timing: constant. */
+GF2_1223_ROUTINE
+void gf2_1223_x4_select_80_words(mem256 *r, const mem256 *c, const mem256 *a, const mem256 *b)
+{
+    const __m256i one = _mm256_set1_epi64x(0x1);
+    const __m256i zero = _mm256_setzero_si256();
+    const __m256i t_0 = a[0] ^ b[0];
+    const __m256i take_a_0 = _mm256_sub_epi64(zero, c[0] & one);
+    r[0] = b[0] ^ (t_0 & take_a_0);
+    r[1] = b[1] ^ ((a[1] ^ b[1]) & take_a_0);
+    r[2] = b[2] ^ ((a[2] ^ b[2]) & take_a_0);
+    r[3] = b[3] ^ ((a[3] ^ b[3]) & take_a_0);
+    r[4] = b[4] ^ ((a[4] ^ b[4]) & take_a_0);
+    r[5] = b[5] ^ ((a[5] ^ b[5]) & take_a_0);
+    r[6] = b[6] ^ ((a[6] ^ b[6]) & take_a_0);
+    r[7] = b[7] ^ ((a[7] ^ b[7]) & take_a_0);
+    r[8] = b[8] ^ ((a[8] ^ b[8]) & take_a_0);
+    r[9] = b[9] ^ ((a[9] ^ b[9]) & take_a_0);
+    r[10] = b[10] ^ ((a[10] ^ b[10]) & take_a_0);
+    r[11] = b[11] ^ ((a[11] ^ b[11]) & take_a_0);
+    r[12] = b[12] ^ ((a[12] ^ b[12]) & take_a_0);
+    r[13] = b[13] ^ ((a[13] ^ b[13]) & take_a_0);
+    r[14] = b[14] ^ ((a[14] ^ b[14]) & take_a_0);
+    r[15] = b[15] ^ ((a[15] ^ b[15]) & take_a_0);
+    r[16] = b[16] ^ ((a[16] ^ b[16]) & take_a_0);
+    r[17] = b[17] ^ ((a[17] ^ b[17]) & take_a_0);
+    r[18] = b[18] ^ ((a[18] ^ b[18]) & take_a_0);
+    r[19] = b[19] ^ ((a[19] ^ b[19]) & take_a_0);
+}
+
+/* r = 1.
+ * Words: r 80.
+ * Cost: 1 copy.
+ * Timing: constant. */
+GF2_1223_ROUTINE
+void gf2_1223_x4_one(mem256 *r)
+{
+    gf2_1223_x4_copy_80_words(r, (const mem256 *)gf2_1223_x4_c_one);
+}
+
 /* r = 1/a, or 0 for a = 0, as a power of a by the chain of Itoh and Tsujii. The comments write
  * a_k for the product of a's first k conjugates.
  * Words: r 80, a 80, work 796.
@@ -1233,61 +1303,61 @@ void gf2_1223_x4_inv(mem256 *r, const mem256 *a, mem256 *work)
     mem256 *const t = work;
     mem256 *const t2 = work + 20;
     mem256 *const t3 = work + 40;
-    mem256 *const power = work + 60;
+    gf2_1223_x4_element_by_1_t *const power = (gf2_1223_x4_element_by_1_t *)(work + 60);
 
     gf2_1223_x4_sqr(t, a); /* a^2 */
     gf2_1223_x4_mul(t2, t, a, work + 80); /* a_2 = a^2 * a */
     gf2_1223_x4_sqr(t, t2); /* a_2^2 */
     gf2_1223_x4_sqr(t3, t); /* (a_2^2)^2 */
     gf2_1223_x4_mul(t, t3, t2, work + 80); /* a_4 = (a_2^2)^2 * a_2 */
-    gf2_1223_x4_sqr(power, t); /* a_4^2 */
+    gf2_1223_x4_sqr(power[0].items[0].words, t); /* a_4^2 */
     for (size_t i = 0; i < 3; i++) {
-        gf2_1223_x4_sqr(power, power); /* power^2 */
+        gf2_1223_x4_sqr(power[0].items[0].words, power[0].items[0].words); /* power^2 */
     }
-    gf2_1223_x4_mul(t3, power, t, work + 80); /* a_8 = power * a_4 */
+    gf2_1223_x4_mul(t3, power[0].items[0].words, t, work + 80); /* a_8 = power * a_4 */
     gf2_1223_x4_sqr(t, t3); /* a_8^2 */
     gf2_1223_x4_mul(t3, t, a, work + 80); /* a_9 = a_8^2 * a */
-    gf2_1223_x4_sqr(power, t3); /* a_9^2 */
+    gf2_1223_x4_sqr(power[0].items[0].words, t3); /* a_9^2 */
     for (size_t i = 0; i < 8; i++) {
-        gf2_1223_x4_sqr(power, power); /* power^2 */
+        gf2_1223_x4_sqr(power[0].items[0].words, power[0].items[0].words); /* power^2 */
     }
-    gf2_1223_x4_mul(t, power, t3, work + 80); /* a_18 = power * a_9 */
+    gf2_1223_x4_mul(t, power[0].items[0].words, t3, work + 80); /* a_18 = power * a_9 */
     gf2_1223_x4_sqr(t3, t); /* a_18^2 */
     gf2_1223_x4_mul(t, t3, a, work + 80); /* a_19 = a_18^2 * a */
-    gf2_1223_x4_sqr(power, t); /* a_19^2 */
+    gf2_1223_x4_sqr(power[0].items[0].words, t); /* a_19^2 */
     for (size_t i = 0; i < 18; i++) {
-        gf2_1223_x4_sqr(power, power); /* power^2 */
+        gf2_1223_x4_sqr(power[0].items[0].words, power[0].items[0].words); /* power^2 */
     }
-    gf2_1223_x4_mul(t3, power, t, work + 80); /* a_38 = power * a_19 */
-    gf2_1223_x4_sqr(power, t3); /* a_38^2 */
+    gf2_1223_x4_mul(t3, power[0].items[0].words, t, work + 80); /* a_38 = power * a_19 */
+    gf2_1223_x4_sqr(power[0].items[0].words, t3); /* a_38^2 */
     for (size_t i = 0; i < 37; i++) {
-        gf2_1223_x4_sqr(power, power); /* power^2 */
+        gf2_1223_x4_sqr(power[0].items[0].words, power[0].items[0].words); /* power^2 */
     }
-    gf2_1223_x4_mul(t, power, t3, work + 80); /* a_76 = power * a_38 */
-    gf2_1223_x4_sqr(power, t); /* a_76^2 */
+    gf2_1223_x4_mul(t, power[0].items[0].words, t3, work + 80); /* a_76 = power * a_38 */
+    gf2_1223_x4_sqr(power[0].items[0].words, t); /* a_76^2 */
     for (size_t i = 0; i < 75; i++) {
-        gf2_1223_x4_sqr(power, power); /* power^2 */
+        gf2_1223_x4_sqr(power[0].items[0].words, power[0].items[0].words); /* power^2 */
     }
-    gf2_1223_x4_mul(t3, power, t, work + 80); /* a_152 = power * a_76 */
-    gf2_1223_x4_sqr(power, t3); /* a_152^2 */
+    gf2_1223_x4_mul(t3, power[0].items[0].words, t, work + 80); /* a_152 = power * a_76 */
+    gf2_1223_x4_sqr(power[0].items[0].words, t3); /* a_152^2 */
     for (size_t i = 0; i < 151; i++) {
-        gf2_1223_x4_sqr(power, power); /* power^2 */
+        gf2_1223_x4_sqr(power[0].items[0].words, power[0].items[0].words); /* power^2 */
     }
-    gf2_1223_x4_mul(t, power, t3, work + 80); /* a_304 = power * a_152 */
+    gf2_1223_x4_mul(t, power[0].items[0].words, t3, work + 80); /* a_304 = power * a_152 */
     gf2_1223_x4_sqr(t3, t); /* a_304^2 */
     gf2_1223_x4_mul(t, t3, a, work + 80); /* a_305 = a_304^2 * a */
-    gf2_1223_x4_sqr(power, t); /* a_305^2 */
+    gf2_1223_x4_sqr(power[0].items[0].words, t); /* a_305^2 */
     for (size_t i = 0; i < 304; i++) {
-        gf2_1223_x4_sqr(power, power); /* power^2 */
+        gf2_1223_x4_sqr(power[0].items[0].words, power[0].items[0].words); /* power^2 */
     }
-    gf2_1223_x4_mul(t3, power, t, work + 80); /* a_610 = power * a_305 */
+    gf2_1223_x4_mul(t3, power[0].items[0].words, t, work + 80); /* a_610 = power * a_305 */
     gf2_1223_x4_sqr(t, t3); /* a_610^2 */
     gf2_1223_x4_mul(t3, t, a, work + 80); /* a_611 = a_610^2 * a */
-    gf2_1223_x4_sqr(power, t3); /* a_611^2 */
+    gf2_1223_x4_sqr(power[0].items[0].words, t3); /* a_611^2 */
     for (size_t i = 0; i < 610; i++) {
-        gf2_1223_x4_sqr(power, power); /* power^2 */
+        gf2_1223_x4_sqr(power[0].items[0].words, power[0].items[0].words); /* power^2 */
     }
-    gf2_1223_x4_mul(t, power, t3, work + 80); /* a_1222 = power * a_611 */
+    gf2_1223_x4_mul(t, power[0].items[0].words, t3, work + 80); /* a_1222 = power * a_611 */
     gf2_1223_x4_sqr(r, t); /* a_1222^2 */
 }
 
@@ -1409,6 +1479,34 @@ void gf2_1223_x4_unpack(mem128 *r, const mem256 *a)
     const __m256i lanes_19 = _mm256_unpackhi_epi64(a[18], a[19]);
     r[19] = _mm256_castsi256_si128(lanes_19);
     r[39] = _mm256_extracti128_si256(lanes_19, 1);
+}
+
+/* Every lane of r = a.
+ * Words: r 80, a 20, work 80.
+ * Cost: 4 copies.
+ * Timing: constant. */
+GF2_1223_ROUTINE
+void gf2_1223_x4_broadcast_element(mem256 *r, const mem128 *a, mem256 *work)
+{
+    mem128 *const row = (mem128 *)work;
+
+    for (size_t i = 0; i < 4; i++) {
+        gf2_1223_x1_copy_20_words(row + 10 * i, a);
+    }
+    gf2_1223_x4_pack(r, row);
+}
+
+/* r = a's 4 scalars of 1 bits, in lanes.
+ * Words: r 4, a 8.
+ * Cost: 0 operations, besides loads and stores.
+ * Timing: constant. */
+GF2_1223_ROUTINE
+void gf2_1223_x4_pack_1_bits(mem256 *r, const mem256 *a)
+{
+    ((mem64 *)r)[0] = ((const mem64 *)a)[0];
+    ((mem64 *)r)[1] = ((const mem64 *)a)[2];
+    ((mem64 *)r)[2] = ((const mem64 *)a)[4];
+    ((mem64 *)r)[3] = ((const mem64 *)a)[6];
 }
 
 /* r = a + b + c.
@@ -1586,35 +1684,533 @@ void gf2_1223_x4_reduce_add(mem256 *r, const mem256 *a, const mem256 *b)
     r[19] = remainder_32 & top_mask;
 }
 
-/* r = a if c's constant coefficient is not 0, else b.
- * Words: r 80, c 80, a 80, b 80.
+/* r = a.
+ * Words: r 160, a 160.
+ * Cost: 0 operations, besides loads and stores.
+ * Timing: constant. */
+GF2_1223_ROUTINE
+void gf2_1223_x4_copy_160_words(mem256 *r, const mem256 *a)
+{
+    for (size_t i = 0; i < 10; i++) {
+        r[4 * i] = a[4 * i];
+        r[1 + 4 * i] = a[1 + 4 * i];
+        r[2 + 4 * i] = a[2 + 4 * i];
+        r[3 + 4 * i] = a[3 + 4 * i];
+    }
+}
+
+/* r = a.
+ * Words: r 320, a 320.
+ * Cost: 0 operations, besides loads and stores.
+ * Timing: constant. */
+GF2_1223_ROUTINE
+void gf2_1223_x4_copy_320_words(mem256 *r, const mem256 *a)
+{
+    for (size_t i = 0; i < 20; i++) {
+        r[4 * i] = a[4 * i];
+        r[1 + 4 * i] = a[1 + 4 * i];
+        r[2 + 4 * i] = a[2 + 4 * i];
+        r[3 + 4 * i] = a[3 + 4 * i];
+    }
+}
+
+/* r = not a, for masks.
+ * Words: r 4, a 4.
+ * Cost: 1 operation, besides loads and stores.
+ * Timing: constant. */
+GF2_1223_ROUTINE
+void gf2_1223_x4_mask_not(mem256 *r, const mem256 *a)
+{
+    const __m256i one = _mm256_set1_epi64x(0x1);
+    r[0] = a[0] ^ one;
+}
+
+/* r = a where the mask c is set, else b.
+ * Words: r 320, c 4, a 320, b 320.
+ * Cost: 242 operations, besides loads and stores.
+ * Timing: constant. */
+GF2_1223_ROUTINE
+void gf2_1223_x4_select_320_words(mem256 *r, const mem256 *c, const mem256 *a, const mem256 *b)
+{
+    const __m256i one = _mm256_set1_epi64x(0x1);
+    const __m256i zero = _mm256_setzero_si256();
+    const __m256i take_a_0 = _mm256_sub_epi64(zero, c[0] & one);
+    for (size_t i = 0; i < 20; i++) {
+        r[4 * i] = b[4 * i] ^ ((a[4 * i] ^ b[4 * i]) & take_a_0);
+        r[1 + 4 * i] = b[1 + 4 * i] ^ ((a[1 + 4 * i] ^ b[1 + 4 * i]) & take_a_0);
+        r[2 + 4 * i] = b[2 + 4 * i] ^ ((a[2 + 4 * i] ^ b[2 + 4 * i]) & take_a_0);
+        r[3 + 4 * i] = b[3 + 4 * i] ^ ((a[3 + 4 * i] ^ b[3 + 4 * i]) & take_a_0);
+    }
+}
+
+/* r = a where the mask c is set, else zeros.
+ * Words: r 320, c 4, a 320.
+ * Cost: 82 operations, besides loads and stores.
+ * Timing: constant. */
+GF2_1223_ROUTINE
+void gf2_1223_x4_keep_320_words(mem256 *r, const mem256 *c, const mem256 *a)
+{
+    const __m256i one = _mm256_set1_epi64x(0x1);
+    const __m256i zero = _mm256_setzero_si256();
+    const __m256i take_a_0 = _mm256_sub_epi64(zero, c[0] & one);
+    for (size_t i = 0; i < 20; i++) {
+        r[4 * i] = a[4 * i] & take_a_0;
+        r[1 + 4 * i] = a[1 + 4 * i] & take_a_0;
+        r[2 + 4 * i] = a[2 + 4 * i] & take_a_0;
+        r[3 + 4 * i] = a[3 + 4 * i] & take_a_0;
+    }
+}
+
+/* r = a.
+ * Words: r 8, a 8.
+ * Cost: 0 operations, besides loads and stores.
+ * Timing: constant. */
+GF2_1223_ROUTINE
+void gf2_1223_x4_copy_8_words(mem256 *r, const mem256 *a)
+{
+    r[0] = a[0];
+    r[1] = a[1];
+}
+
+/* r = a's 4 scalars of 1225 bits, in lanes.
+ * Words: r 80, a 80.
+ * Cost: 0 operations, besides loads and stores.
+ * Timing: constant. */
+GF2_1223_ROUTINE
+void gf2_1223_x4_pack_1225_bits(mem256 *r, const mem256 *a)
+{
+    for (size_t i = 0; i < 19; i++) {
+        ((mem64 *)r)[4 * i] = ((const mem64 *)a)[i];
+        ((mem64 *)r)[1 + 4 * i] = ((const mem64 *)a)[20 + i];
+        ((mem64 *)r)[2 + 4 * i] = ((const mem64 *)a)[40 + i];
+        ((mem64 *)r)[3 + 4 * i] = ((const mem64 *)a)[60 + i];
+    }
+    ((mem64 *)r)[76] = ((const mem64 *)a)[19];
+    ((mem64 *)r)[77] = ((const mem64 *)a)[39];
+    ((mem64 *)r)[78] = ((const mem64 *)a)[59];
+    ((mem64 *)r)[79] = ((const mem64 *)a)[79];
+}
+
+/* r = whether a = 0.
+ * Words: r 4, a 80.
+ * Cost: 23 operations, besides loads and stores.
+ * Timing: constant. */
+GF2_1223_ROUTINE
+void gf2_1223_x4_is_zero(mem256 *r, const mem256 *a)
+{
+    const __m256i any_0 = a[0] | a[1] | a[2] | a[3] | a[4] | a[5] | a[6] | a[7] | a[8];
+    const __m256i any_1 = any_0 | a[9] | a[10] | a[11] | a[12] | a[13] | a[14] | a[15];
+    const __m256i any_2 = any_1 | a[16] | a[17] | a[18] | a[19];
+    const __m256i zero = _mm256_setzero_si256();
+    const __m256i one = _mm256_set1_epi64x(0x1);
+    const __m256i any_3 = _mm256_srli_epi64(any_2 | _mm256_sub_epi64(zero, any_2), 63);
+    r[0] = any_3 ^ one;
+}
+
+/* r = a and b, for masks.
+ * Words: r 4, a 4, b 4.
+ * Cost: 1 operation, besides loads and stores.
+ * Timing: constant. */
+GF2_1223_ROUTINE
+void gf2_1223_x4_mask_and(mem256 *r, const mem256 *a, const mem256 *b)
+{
+    r[0] = a[0] & b[0];
+}
+
+/* r = a.
+ * Words: r 240, a 240.
+ * Cost: 0 operations, besides loads and stores.
+ * Timing: constant. */
+GF2_1223_ROUTINE
+void gf2_1223_x4_copy_240_words(mem256 *r, const mem256 *a)
+{
+    for (size_t i = 0; i < 15; i++) {
+        r[4 * i] = a[4 * i];
+        r[1 + 4 * i] = a[1 + 4 * i];
+        r[2 + 4 * i] = a[2 + 4 * i];
+        r[3 + 4 * i] = a[3 + 4 * i];
+    }
+}
+
+/* r = the lowest 5 bits of a >> 1220, for a scalar a of 1225 bits.
+ * Words: r 4, a 80.
+ * Cost: 2 operations, besides loads and stores.
+ * Timing: constant. */
+GF2_1223_ROUTINE
+void gf2_1223_x4_bits_1220_to_1225_of_1225(mem256 *r, const mem256 *a)
+{
+    const __m256i mask = _mm256_set1_epi64x(0x1f);
+    r[0] = _mm256_srli_epi64(a[19], 4) & mask;
+}
+
+/* r = entry |digit - 16| of the table, or zeros past its end. Every entry is read.
+ * Words: r 240, table 4,080, digit 4.
+ * Cost: 2,070 operations, besides loads and stores.
+ * Timing: constant. */
+GF2_1223_ROUTINE
+void gf2_1223_x4_signed_lookup_5_bits_in_17_of_240_words(mem256 *r, const mem256 *table,
+    const mem256 *digit)
+{
+    __m256i masks[17];
+
+    const __m256i one = _mm256_set1_epi64x(0x1);
+    const __m256i zero = _mm256_setzero_si256();
+    const __m256i is_entry_0 = _mm256_sub_epi64(zero, _mm256_srli_epi64(digit[0], 4) & one);
+    const __m256i is_entry_1 = _mm256_sub_epi64(zero, digit[0] & one);
+    const __m256i all_ones = _mm256_set1_epi64x((long long)0xffffffffffffffff);
+    const __m256i is_entry_2 = all_ones ^ is_entry_1;
+    const __m256i is_entry_3 = _mm256_sub_epi64(zero, _mm256_srli_epi64(digit[0], 1) & one);
+    const __m256i is_entry_4 = is_entry_3 & is_entry_2;
+    const __m256i is_entry_5 = is_entry_2 ^ is_entry_4;
+    const __m256i is_entry_6 = is_entry_3 & is_entry_1;
+    const __m256i is_entry_7 = is_entry_1 ^ is_entry_6;
+    const __m256i is_entry_8 = _mm256_sub_epi64(zero, _mm256_srli_epi64(digit[0], 2) & one);
+    const __m256i is_entry_9 = is_entry_8 & is_entry_5;
+    const __m256i is_entry_10 = is_entry_5 ^ is_entry_9;
+    const __m256i is_entry_11 = _mm256_sub_epi64(zero, _mm256_srli_epi64(digit[0], 3) & one);
+    const __m256i is_entry_12 = is_entry_11 & is_entry_10;
+    const __m256i is_entry_13 = is_entry_10 ^ is_entry_12;
+    const __m256i is_entry_14 = is_entry_0 & is_entry_13;
+    masks[16] = is_entry_13 ^ is_entry_14;
+    masks[0] = is_entry_14;
+    const __m256i is_entry_15 = is_entry_8 & is_entry_7;
+    const __m256i is_entry_16 = is_entry_7 ^ is_entry_15;
+    const __m256i is_entry_17 = is_entry_11 & is_entry_16;
+    const __m256i is_entry_18 = is_entry_16 ^ is_entry_17;
+    const __m256i is_entry_19 = is_entry_0 & is_entry_18;
+    const __m256i is_entry_20 = is_entry_18 ^ is_entry_19;
+    const __m256i is_entry_21 = is_entry_8 & is_entry_6;
+    const __m256i is_entry_22 = is_entry_6 ^ is_entry_21;
+    const __m256i is_entry_23 = is_entry_8 & is_entry_4;
+    const __m256i is_entry_24 = is_entry_4 ^ is_entry_23;
+    const __m256i is_entry_25 = is_entry_11 & is_entry_21;
+    const __m256i is_entry_26 = is_entry_21 ^ is_entry_25;
+    const __m256i is_entry_27 = is_entry_0 & is_entry_25;
+    masks[1] = is_entry_19 ^ is_entry_25 ^ is_entry_27;
+    masks[15] = is_entry_27 ^ is_entry_20;
+    const __m256i is_entry_28 = is_entry_11 & is_entry_24;
+    const __m256i is_entry_29 = is_entry_24 ^ is_entry_28;
+    const __m256i is_entry_30 = is_entry_0 & is_entry_29;
+    const __m256i is_entry_31 = is_entry_29 ^ is_entry_30;
+    const __m256i is_entry_32 = is_entry_11 & is_entry_23;
+    const __m256i is_entry_33 = is_entry_23 ^ is_entry_32;
+    const __m256i is_entry_34 = is_entry_0 & is_entry_32;
+    masks[2] = is_entry_30 ^ is_entry_32 ^ is_entry_34;
+    masks[14] = is_entry_34 ^ is_entry_31;
+    const __m256i is_entry_35 = is_entry_11 & is_entry_22;
+    const __m256i is_entry_36 = is_entry_22 ^ is_entry_35;
+    const __m256i is_entry_37 = is_entry_0 & is_entry_36;
+    const __m256i is_entry_38 = is_entry_36 ^ is_entry_37;
+    const __m256i is_entry_39 = is_entry_11 & is_entry_15;
+    const __m256i is_entry_40 = is_entry_15 ^ is_entry_39;
+    const __m256i is_entry_41 = is_entry_11 & is_entry_9;
+    const __m256i is_entry_42 = is_entry_9 ^ is_entry_41;
+    const __m256i is_entry_43 = is_entry_0 & is_entry_39;
+    masks[3] = is_entry_37 ^ is_entry_39 ^ is_entry_43;
+    masks[13] = is_entry_43 ^ is_entry_38;
+    const __m256i is_entry_44 = is_entry_0 & is_entry_42;
+    const __m256i is_entry_45 = is_entry_42 ^ is_entry_44;
+    const __m256i is_entry_46 = is_entry_0 & is_entry_41;
+    masks[4] = is_entry_44 ^ is_entry_41 ^ is_entry_46;
+    masks[12] = is_entry_46 ^ is_entry_45;
+    const __m256i is_entry_47 = is_entry_0 & is_entry_40;
+    const __m256i is_entry_48 = is_entry_40 ^ is_entry_47;
+    const __m256i is_entry_49 = is_entry_0 & is_entry_35;
+    masks[5] = is_entry_47 ^ is_entry_35 ^ is_entry_49;
+    masks[11] = is_entry_49 ^ is_entry_48;
+    const __m256i is_entry_50 = is_entry_0 & is_entry_33;
+    const __m256i is_entry_51 = is_entry_33 ^ is_entry_50;
+    const __m256i is_entry_52 = is_entry_0 & is_entry_28;
+    masks[6] = is_entry_50 ^ is_entry_28 ^ is_entry_52;
+    masks[10] = is_entry_52 ^ is_entry_51;
+    const __m256i is_entry_53 = is_entry_0 & is_entry_26;
+    const __m256i is_entry_54 = is_entry_26 ^ is_entry_53;
+    const __m256i is_entry_55 = is_entry_0 & is_entry_17;
+    masks[7] = is_entry_53 ^ is_entry_17 ^ is_entry_55;
+    masks[9] = is_entry_55 ^ is_entry_54;
+    const __m256i is_entry_56 = is_entry_0 & is_entry_12;
+    masks[8] = is_entry_56 ^ is_entry_12 ^ is_entry_56;
+    for (size_t i = 0; i < 60; i++) {
+        const __m256i t_0 = (table[i] & masks[0]) ^ (table[60 + i] & masks[1]);
+        const __m256i t_1 = t_0 ^ (table[120 + i] & masks[2]);
+        const __m256i t_2 = t_1 ^ (table[180 + i] & masks[3]);
+        const __m256i t_3 = t_2 ^ (table[240 + i] & masks[4]);
+        const __m256i t_4 = t_3 ^ (table[300 + i] & masks[5]);
+        const __m256i t_5 = t_4 ^ (table[360 + i] & masks[6]);
+        const __m256i t_6 = t_5 ^ (table[420 + i] & masks[7]);
+        const __m256i t_7 = t_6 ^ (table[480 + i] & masks[8]);
+        const __m256i t_8 = t_7 ^ (table[540 + i] & masks[9]);
+        const __m256i t_9 = t_8 ^ (table[600 + i] & masks[10]);
+        const __m256i t_10 = t_9 ^ (table[660 + i] & masks[11]);
+        const __m256i t_11 = t_10 ^ (table[720 + i] & masks[12]);
+        const __m256i t_12 = t_11 ^ (table[780 + i] & masks[13]);
+        const __m256i t_13 = t_12 ^ (table[840 + i] & masks[14]);
+        const __m256i t_14 = t_13 ^ (table[900 + i] & masks[15]);
+        r[i] = t_14 ^ (table[960 + i] & masks[16]);
+    }
+}
+
+/* r = the lowest 1 bits of a >> 4, for a scalar a of 5 bits.
+ * Words: r 4, a 4.
+ * Cost: 2 operations, besides loads and stores.
+ * Timing: constant. */
+GF2_1223_ROUTINE
+void gf2_1223_x4_bits_4_to_5_of_5(mem256 *r, const mem256 *a)
+{
+    const __m256i mask = _mm256_set1_epi64x(0x1);
+    r[0] = _mm256_srli_epi64(a[0], 4) & mask;
+}
+
+/* r = a where the mask c is set, else b.
+ * Words: r 240, c 4, a 240, b 240.
+ * Cost: 182 operations, besides loads and stores.
+ * Timing: constant. */
+GF2_1223_ROUTINE
+void gf2_1223_x4_select_240_words(mem256 *r, const mem256 *c, const mem256 *a, const mem256 *b)
+{
+    const __m256i one = _mm256_set1_epi64x(0x1);
+    const __m256i zero = _mm256_setzero_si256();
+    const __m256i take_a_0 = _mm256_sub_epi64(zero, c[0] & one);
+    for (size_t i = 0; i < 15; i++) {
+        r[4 * i] = b[4 * i] ^ ((a[4 * i] ^ b[4 * i]) & take_a_0);
+        r[1 + 4 * i] = b[1 + 4 * i] ^ ((a[1 + 4 * i] ^ b[1 + 4 * i]) & take_a_0);
+        r[2 + 4 * i] = b[2 + 4 * i] ^ ((a[2 + 4 * i] ^ b[2 + 4 * i]) & take_a_0);
+        r[3 + 4 * i] = b[3 + 4 * i] ^ ((a[3 + 4 * i] ^ b[3 + 4 * i]) & take_a_0);
+    }
+}
+
+/* r = the lowest 1225 bits of a << 5, for a scalar a of 1225 bits.
+ * Words: r 80, a 80.
+ * Cost: 59 operations, besides loads and stores.
+ * Timing: constant. */
+GF2_1223_ROUTINE
+void gf2_1223_x4_bits_minus_5_to_1220_of_1225(mem256 *r, const mem256 *a)
+{
+    const __m256i mask = _mm256_set1_epi64x(0x1ff);
+    const __m256i t_0 = _mm256_srli_epi64(a[18], 59) ^ _mm256_slli_epi64(a[19], 5);
+    r[19] = t_0 & mask;
+    r[18] = _mm256_srli_epi64(a[17], 59) ^ _mm256_slli_epi64(a[18], 5);
+    r[17] = _mm256_srli_epi64(a[16], 59) ^ _mm256_slli_epi64(a[17], 5);
+    r[16] = _mm256_srli_epi64(a[15], 59) ^ _mm256_slli_epi64(a[16], 5);
+    r[15] = _mm256_srli_epi64(a[14], 59) ^ _mm256_slli_epi64(a[15], 5);
+    r[14] = _mm256_srli_epi64(a[13], 59) ^ _mm256_slli_epi64(a[14], 5);
+    r[13] = _mm256_srli_epi64(a[12], 59) ^ _mm256_slli_epi64(a[13], 5);
+    r[12] = _mm256_srli_epi64(a[11], 59) ^ _mm256_slli_epi64(a[12], 5);
+    r[11] = _mm256_srli_epi64(a[10], 59) ^ _mm256_slli_epi64(a[11], 5);
+    r[10] = _mm256_srli_epi64(a[9], 59) ^ _mm256_slli_epi64(a[10], 5);
+    r[9] = _mm256_srli_epi64(a[8], 59) ^ _mm256_slli_epi64(a[9], 5);
+    r[8] = _mm256_srli_epi64(a[7], 59) ^ _mm256_slli_epi64(a[8], 5);
+    r[7] = _mm256_srli_epi64(a[6], 59) ^ _mm256_slli_epi64(a[7], 5);
+    r[6] = _mm256_srli_epi64(a[5], 59) ^ _mm256_slli_epi64(a[6], 5);
+    r[5] = _mm256_srli_epi64(a[4], 59) ^ _mm256_slli_epi64(a[5], 5);
+    r[4] = _mm256_srli_epi64(a[3], 59) ^ _mm256_slli_epi64(a[4], 5);
+    r[3] = _mm256_srli_epi64(a[2], 59) ^ _mm256_slli_epi64(a[3], 5);
+    r[2] = _mm256_srli_epi64(a[1], 59) ^ _mm256_slli_epi64(a[2], 5);
+    r[1] = _mm256_srli_epi64(a[0], 59) ^ _mm256_slli_epi64(a[1], 5);
+    r[0] = _mm256_slli_epi64(a[0], 5);
+}
+
+/* r = a where the mask c is set, else zeros.
+ * Words: r 240, c 4, a 240.
  * Cost: 62 operations, besides loads and stores.
  * Timing: constant. */
 GF2_1223_ROUTINE
-void gf2_1223_x4_select(mem256 *r, const mem256 *c, const mem256 *a, const mem256 *b)
+void gf2_1223_x4_keep_240_words(mem256 *r, const mem256 *c, const mem256 *a)
+{
+    const __m256i one = _mm256_set1_epi64x(0x1);
+    const __m256i zero = _mm256_setzero_si256();
+    const __m256i take_a_0 = _mm256_sub_epi64(zero, c[0] & one);
+    for (size_t i = 0; i < 15; i++) {
+        r[4 * i] = a[4 * i] & take_a_0;
+        r[1 + 4 * i] = a[1 + 4 * i] & take_a_0;
+        r[2 + 4 * i] = a[2 + 4 * i] & take_a_0;
+        r[3 + 4 * i] = a[3 + 4 * i] & take_a_0;
+    }
+}
+
+/* r = a where the mask c is set, else zeros.
+ * Words: r 4, c 4, a 4.
+ * Cost: 3 operations, besides loads and stores.
+ * Timing: constant. */
+GF2_1223_ROUTINE
+void gf2_1223_x4_keep_4_words(mem256 *r, const mem256 *c, const mem256 *a)
+{
+    const __m256i one = _mm256_set1_epi64x(0x1);
+    const __m256i zero = _mm256_setzero_si256();
+    r[0] = a[0] & _mm256_sub_epi64(zero, c[0] & one);
+}
+
+/* r = a's 4 scalars of 1 bits, from lanes.
+ * Words: r 8, a 4.
+ * Cost: 0 operations, besides loads and stores.
+ * Timing: constant. */
+GF2_1223_ROUTINE
+void gf2_1223_x4_unpack_1_bits(mem256 *r, const mem256 *a)
+{
+    ((mem64 *)r)[0] = ((const mem64 *)a)[0];
+    ((mem64 *)r)[2] = ((const mem64 *)a)[1];
+    ((mem64 *)r)[4] = ((const mem64 *)a)[2];
+    ((mem64 *)r)[6] = ((const mem64 *)a)[3];
+    for (size_t i = 0; i < 4; i++) {
+        const uint64_t zero = UINT64_C(0x0);
+        ((mem64 *)r)[1 + 2 * i] = zero;
+    }
+}
+
+/* r = Tr(a), as an element.
+ * Words: r 80, a 80.
+ * Cost: 1 operation, besides loads and stores.
+ * Timing: constant. */
+GF2_1223_ROUTINE
+void gf2_1223_x4_trace(mem256 *r, const mem256 *a)
+{
+    const __m256i weights = _mm256_set1_epi64x(0x1);
+    r[0] = a[0] & weights;
+    const __m256i zero = _mm256_setzero_si256();
+    r[1] = zero;
+    r[2] = zero;
+    r[3] = zero;
+    r[4] = zero;
+    r[5] = zero;
+    r[6] = zero;
+    r[7] = zero;
+    r[8] = zero;
+    r[9] = zero;
+    r[10] = zero;
+    r[11] = zero;
+    r[12] = zero;
+    r[13] = zero;
+    r[14] = zero;
+    r[15] = zero;
+    r[16] = zero;
+    r[17] = zero;
+    r[18] = zero;
+    r[19] = zero;
+}
+
+/* r = a's constant coefficient.
+ * Words: r 4, a 80.
+ * Cost: 1 operation, besides loads and stores.
+ * Timing: constant. */
+GF2_1223_ROUTINE
+void gf2_1223_x4_is_odd(mem256 *r, const mem256 *a)
 {
     const __m256i lowest_bit = _mm256_set1_epi64x(0x1);
+    r[0] = a[0] & lowest_bit;
+}
+
+/* r = a where the mask c is set, else zeros.
+ * Words: r 80, c 4, a 80.
+ * Cost: 22 operations, besides loads and stores.
+ * Timing: constant. */
+GF2_1223_ROUTINE
+void gf2_1223_x4_keep_80_words(mem256 *r, const mem256 *c, const mem256 *a)
+{
+    const __m256i one = _mm256_set1_epi64x(0x1);
     const __m256i zero = _mm256_setzero_si256();
-    const __m256i t_0 = a[0] ^ b[0];
-    const __m256i take_a_0 = _mm256_sub_epi64(zero, c[0] & lowest_bit);
-    r[0] = b[0] ^ (t_0 & take_a_0);
-    r[1] = b[1] ^ ((a[1] ^ b[1]) & take_a_0);
-    r[2] = b[2] ^ ((a[2] ^ b[2]) & take_a_0);
-    r[3] = b[3] ^ ((a[3] ^ b[3]) & take_a_0);
-    r[4] = b[4] ^ ((a[4] ^ b[4]) & take_a_0);
-    r[5] = b[5] ^ ((a[5] ^ b[5]) & take_a_0);
-    r[6] = b[6] ^ ((a[6] ^ b[6]) & take_a_0);
-    r[7] = b[7] ^ ((a[7] ^ b[7]) & take_a_0);
-    r[8] = b[8] ^ ((a[8] ^ b[8]) & take_a_0);
-    r[9] = b[9] ^ ((a[9] ^ b[9]) & take_a_0);
-    r[10] = b[10] ^ ((a[10] ^ b[10]) & take_a_0);
-    r[11] = b[11] ^ ((a[11] ^ b[11]) & take_a_0);
-    r[12] = b[12] ^ ((a[12] ^ b[12]) & take_a_0);
-    r[13] = b[13] ^ ((a[13] ^ b[13]) & take_a_0);
-    r[14] = b[14] ^ ((a[14] ^ b[14]) & take_a_0);
-    r[15] = b[15] ^ ((a[15] ^ b[15]) & take_a_0);
-    r[16] = b[16] ^ ((a[16] ^ b[16]) & take_a_0);
-    r[17] = b[17] ^ ((a[17] ^ b[17]) & take_a_0);
-    r[18] = b[18] ^ ((a[18] ^ b[18]) & take_a_0);
-    r[19] = b[19] ^ ((a[19] ^ b[19]) & take_a_0);
+    const __m256i take_a_0 = _mm256_sub_epi64(zero, c[0] & one);
+    r[0] = a[0] & take_a_0;
+    r[1] = a[1] & take_a_0;
+    r[2] = a[2] & take_a_0;
+    r[3] = a[3] & take_a_0;
+    r[4] = a[4] & take_a_0;
+    r[5] = a[5] & take_a_0;
+    r[6] = a[6] & take_a_0;
+    r[7] = a[7] & take_a_0;
+    r[8] = a[8] & take_a_0;
+    r[9] = a[9] & take_a_0;
+    r[10] = a[10] & take_a_0;
+    r[11] = a[11] & take_a_0;
+    r[12] = a[12] & take_a_0;
+    r[13] = a[13] & take_a_0;
+    r[14] = a[14] & take_a_0;
+    r[15] = a[15] & take_a_0;
+    r[16] = a[16] & take_a_0;
+    r[17] = a[17] & take_a_0;
+    r[18] = a[18] & take_a_0;
+    r[19] = a[19] & take_a_0;
+}
+
+/* r = the lowest 1 bits of a >> 2, for a scalar a of 3 bits.
+ * Words: r 4, a 4.
+ * Cost: 2 operations, besides loads and stores.
+ * Timing: constant. */
+GF2_1223_ROUTINE
+void gf2_1223_x4_bits_2_to_3_of_3(mem256 *r, const mem256 *a)
+{
+    const __m256i mask = _mm256_set1_epi64x(0x1);
+    r[0] = _mm256_srli_epi64(a[0], 2) & mask;
+}
+
+/* r = entry |digit - 1| of the table, or zeros past its end. Every entry is read.
+ * Words: r 240, table 480, digit 4.
+ * Cost: 183 operations, besides loads and stores.
+ * Timing: constant. */
+GF2_1223_ROUTINE
+void gf2_1223_x4_signed_lookup_1_bits_in_2_of_240_words(mem256 *r, const mem256 *table,
+    const mem256 *digit)
+{
+    __m256i masks[2];
+
+    const __m256i one = _mm256_set1_epi64x(0x1);
+    const __m256i zero = _mm256_setzero_si256();
+    const __m256i is_entry_0 = _mm256_sub_epi64(zero, digit[0] & one);
+    masks[0] = is_entry_0;
+    const __m256i all_ones = _mm256_set1_epi64x((long long)0xffffffffffffffff);
+    masks[1] = all_ones ^ is_entry_0;
+    for (size_t i = 0; i < 60; i++) {
+        r[i] = (table[i] & masks[0]) ^ (table[60 + i] & masks[1]);
+    }
+}
+
+/* r = the lowest 1 bits of a >> 0, for a scalar a of 1 bits.
+ * Words: r 4, a 4.
+ * Cost: 1 operation, besides loads and stores.
+ * Timing: constant. */
+GF2_1223_ROUTINE
+void gf2_1223_x4_bits_0_to_1_of_1(mem256 *r, const mem256 *a)
+{
+    const __m256i mask = _mm256_set1_epi64x(0x1);
+    r[0] = a[0] & mask;
+}
+
+/* r = a.
+ * Words: r 4, a 4.
+ * Cost: 0 operations, besides loads and stores.
+ * Timing: constant. */
+GF2_1223_ROUTINE
+void gf2_1223_x4_copy_4_words(mem256 *r, const mem256 *a)
+{
+    r[0] = a[0];
+}
+
+/* r = the lowest 3 bits of a << 1, for a scalar a of 3 bits.
+ * Words: r 4, a 4.
+ * Cost: 2 operations, besides loads and stores.
+ * Timing: constant. */
+GF2_1223_ROUTINE
+void gf2_1223_x4_bits_minus_1_to_2_of_3(mem256 *r, const mem256 *a)
+{
+    const __m256i mask = _mm256_set1_epi64x(0x7);
+    r[0] = _mm256_slli_epi64(a[0], 1) & mask;
+}
+
+/* r = a or b, for masks.
+ * Words: r 4, a 4, b 4.
+ * Cost: 1 operation, besides loads and stores.
+ * Timing: constant. */
+GF2_1223_ROUTINE
+void gf2_1223_x4_mask_or(mem256 *r, const mem256 *a, const mem256 *b)
+{
+    r[0] = a[0] | b[0];
+}
+
+/* r = a xor b, for masks.
+ * Words: r 4, a 4, b 4.
+ * Cost: 1 operation, besides loads and stores.
+ * Timing: constant. */
+GF2_1223_ROUTINE
+void gf2_1223_x4_mask_xor(mem256 *r, const mem256 *a, const mem256 *b)
+{
+    r[0] = a[0] ^ b[0];
 }

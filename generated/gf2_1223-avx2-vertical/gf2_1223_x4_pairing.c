@@ -12,9 +12,47 @@
 /* A digit holds 64 coefficients of each of 4 instances, one a lane. Lowest first, an element has
  * 20 digits and a wide value, a product before its reduction, has 39. Unused bits are zero. */
 
-static const uint64_t gf2_1223_x4_one[80] = {1, 1, 1, 1};
+static const uint64_t gf2_1223_x4_c_one[80] = {1, 1, 1, 1};
 
-static const uint64_t gf2_1223_x4_zero[80] = {0};
+static const uint64_t gf2_1223_x4_c_choice[320] = {1, 1, 1, 1};
+
+static const uint64_t gf2_1223_x4_c_zero[80] = {0};
+
+/* Lane i of r = item i of a.
+ * Words: r 328, a 336, work 88.
+ * Cost: 24 copies, 2 moves.
+ * Timing: constant. */
+GF2_1223_ROUTINE
+void gf2_1223_x4_pack_pair(gf2_1223_x4_pair_t *r, const gf2_1223_x1_pair_t *a, mem256 *work)
+{
+    mem128 *const row = (mem128 *)work;
+    mem128 *const row2 = (mem128 *)(work + 20);
+
+    for (size_t i = 0; i < 4; i++) {
+        gf2_1223_x1_copy_20_words(row + 10 * i, a[i].p.x);
+    }
+    gf2_1223_x4_pack(r->p.x, row);
+    for (size_t i = 0; i < 4; i++) {
+        gf2_1223_x1_copy_20_words(row + 10 * i, a[i].p.y);
+    }
+    gf2_1223_x4_pack(r->p.y, row);
+    for (size_t i = 0; i < 4; i++) {
+        gf2_1223_x1_copy_20_words(row + 10 * i, a[i].q.x);
+    }
+    gf2_1223_x4_pack(r->q.x, row);
+    for (size_t i = 0; i < 4; i++) {
+        gf2_1223_x1_copy_20_words(row + 10 * i, a[i].q.y);
+    }
+    gf2_1223_x4_pack(r->q.y, row);
+    for (size_t i = 0; i < 4; i++) {
+        gf2_1223_x1_copy_2_words(row2 + i, a[i].is_affine);
+    }
+    gf2_1223_x4_pack_1_bits(r->is_affine, (const mem256 *)row2);
+    for (size_t i = 0; i < 4; i++) {
+        gf2_1223_x1_copy_2_words(row2 + i, a[i].is_invalid);
+    }
+    gf2_1223_x4_pack_1_bits(r->is_invalid, (const mem256 *)row2);
+}
 
 /* r = f * (g + t), for f in F_q^4 and a line with g in F_q^2. The tower has the basis 1, s, t,
  * st, where s^2 = s + 1 and t^2 = t + s.
@@ -22,7 +60,8 @@ static const uint64_t gf2_1223_x4_zero[80] = {0};
  * Cost: 7 additions, 6 multiplications, 4 reductions, 2 copies.
  * Timing: constant. */
 GF2_1223_ROUTINE
-void gf2_1223_x4_fq4_mul_line(mem256 *r, const mem256 *f, const mem256 *g, mem256 *work)
+void gf2_1223_x4_fq4_mul_line(gf2_1223_x4_element_t *r, const gf2_1223_x4_element_t *f,
+    const gf2_1223_x4_element_t *g, mem256 *work)
 {
     mem256 *const wide = work;
     mem256 *const wide2 = work + 39;
@@ -34,59 +73,60 @@ void gf2_1223_x4_fq4_mul_line(mem256 *r, const mem256 *f, const mem256 *g, mem25
     mem256 *const wide6 = work + 235;
     mem256 *const t3 = work + 274;
 
-    gf2_1223_x4_mul_wide(wide, f, g, work + 294); /* f[0] * g[0] */
-    gf2_1223_x4_mul_wide(wide2, f + 40, g, work + 294); /* f[2] * g[0] */
-    gf2_1223_x4_mul_wide(wide3, f + 20, g + 20, work + 294); /* f[1] * g[1] */
-    gf2_1223_x4_mul_wide(wide4, f + 60, g + 20, work + 294); /* f[3] * g[1] */
-    gf2_1223_x4_add(t, f, f + 20); /* f[0] + f[1] */
-    gf2_1223_x4_add(t2, g, g + 20); /* g[0] + g[1] */
+    gf2_1223_x4_mul_wide(wide, f[0].words, g[0].words, work + 294); /* f[0] * g[0] */
+    gf2_1223_x4_mul_wide(wide2, f[2].words, g[0].words, work + 294); /* f[2] * g[0] */
+    gf2_1223_x4_mul_wide(wide3, f[1].words, g[1].words, work + 294); /* f[1] * g[1] */
+    gf2_1223_x4_mul_wide(wide4, f[3].words, g[1].words, work + 294); /* f[3] * g[1] */
+    gf2_1223_x4_add(t, f[0].words, f[1].words); /* f[0] + f[1] */
+    gf2_1223_x4_add(t2, g[0].words, g[1].words); /* g[0] + g[1] */
     gf2_1223_x4_mul_wide(wide5, t, t2, work + 294); /* (f[0] + f[1]) * (g[0] + g[1]) */
-    gf2_1223_x4_add(t, f + 40, f + 60); /* f[2] + f[3] */
+    gf2_1223_x4_add(t, f[2].words, f[3].words); /* f[2] + f[3] */
     gf2_1223_x4_mul_wide(wide6, t, t2, work + 294); /* (f[2] + f[3]) * (g[0] + g[1]) */
     gf2_1223_x4_reduce_add(t, wide, wide3); /* f[0] * g[0] + f[1] * g[1] */
-    gf2_1223_x4_add(t2, t, f + 60); /* t + f[3] */
+    gf2_1223_x4_add(t2, t, f[3].words); /* t + f[3] */
     gf2_1223_x4_reduce_add(t, wide, wide5); /* f[0] * g[0] + wide5 */
-    gf2_1223_x4_add_add(t3, t, f + 40, f + 60); /* t + f[2] + f[3] */
+    gf2_1223_x4_add_add(t3, t, f[2].words, f[3].words); /* t + f[2] + f[3] */
     gf2_1223_x4_reduce_add(t, wide2, wide4); /* f[2] * g[0] + f[3] * g[1] */
-    gf2_1223_x4_add_add(r + 40, t, f, f + 40); /* t + f[0] + f[2] */
+    gf2_1223_x4_add_add(r[2].words, t, f[0].words, f[2].words); /* t + f[0] + f[2] */
     gf2_1223_x4_reduce_add(t, wide2, wide6); /* f[2] * g[0] + wide6 */
-    gf2_1223_x4_add_add(r + 60, t, f + 20, f + 60); /* t + f[1] + f[3] */
-    gf2_1223_x4_copy(r, t2);
-    gf2_1223_x4_copy(r + 20, t3);
+    gf2_1223_x4_add_add(r[3].words, t, f[1].words, f[3].words); /* t + f[1] + f[3] */
+    gf2_1223_x4_copy_80_words(r[0].words, t2);
+    gf2_1223_x4_copy_80_words(r[1].words, t3);
 }
 
-/* r = the state after one turn of the Miller loop. A state is f, then q's coordinates (v, w),
- * which go through the Frobenius map, and p's (x, y), whose roots are taken.
+/* r = the state after one turn of the Miller loop. q's coordinates (v, w) go through the
+ * Frobenius map, and roots are taken of p's (x, y).
  * Words: r 640, state 640, work 1,892.
  * Cost: 9 additions, 7 multiplications, 5 reductions, 2 roots, 2 squares, 2 copies.
  * Timing: constant. */
 GF2_1223_ROUTINE
-void gf2_1223_x4_miller_step(mem256 *r, const mem256 *state, mem256 *work)
+void gf2_1223_x4_miller_step(gf2_1223_x4_miller_state_t *r, const gf2_1223_x4_miller_state_t *state,
+    mem256 *work)
 {
     mem256 *const wide = work;
     mem256 *const t = work + 39;
-    mem256 *const g = work + 59;
+    gf2_1223_x4_element_t *const g = (gf2_1223_x4_element_t *)(work + 59);
 
-    gf2_1223_x4_root(r + 120, state + 120); /* x = sqrt(state[6]) */
-    gf2_1223_x4_root(r + 140, state + 140); /* y = sqrt(state[7]) */
-    gf2_1223_x4_sqr(r + 80, state + 80); /* v = state[4]^2 */
-    gf2_1223_x4_sqr(r + 100, state + 100); /* w = state[5]^2 */
-    gf2_1223_x4_mul_wide(wide, r + 120, r + 80, work + 99); /* x * v */
+    gf2_1223_x4_root(r->points.p.x, state->points.p.x); /* x = sqrt(state.points.p.x) */
+    gf2_1223_x4_root(r->points.p.y, state->points.p.y); /* y = sqrt(state.points.p.y) */
+    gf2_1223_x4_sqr(r->points.q.x, state->points.q.x); /* v = state.points.q.x^2 */
+    gf2_1223_x4_sqr(r->points.q.y, state->points.q.y); /* w = state.points.q.y^2 */
+    gf2_1223_x4_mul_wide(wide, r->points.p.x, r->points.q.x, work + 99); /* x * v */
     gf2_1223_x4_reduce(t, wide); /* x * v */
-    gf2_1223_x4_add_add(g, t, r + 140, r + 100); /* x * v + y + w */
-    gf2_1223_x4_add(g + 20, r + 120, r + 80); /* x + v */
-    gf2_1223_x4_fq4_mul_line(r, state, g, work + 99);
+    gf2_1223_x4_add_add(g[0].words, t, r->points.p.y, r->points.q.y); /* x * v + y + w */
+    gf2_1223_x4_add(g[1].words, r->points.p.x, r->points.q.x); /* x + v */
+    gf2_1223_x4_fq4_mul_line(r->f, state->f, g, work + 99);
 }
 
-/* r = the state of the Miller loop for the points p and q, each (x, y), once an even number of
- * steps is left.
+/* r = the state of the Miller loop for the points p and q, once an even number of steps is left.
  * Words: r 640, p 160, q 160, work 3,480.
- * Cost: 20 additions, 11 multiplications, 8 reductions, 4 copies, 3 squares, 2 roots.
+ * Cost: 20 additions, 11 multiplications, 8 reductions, 3 squares, 3 copies, 2 roots.
  * Timing: constant. */
 GF2_1223_ROUTINE
-void gf2_1223_x4_miller_start(mem256 *r, const mem256 *p, const mem256 *q, mem256 *work)
+void gf2_1223_x4_miller_start(gf2_1223_x4_miller_state_t *r, const gf2_1223_x4_affine_t *p,
+    const gf2_1223_x4_affine_t *q, mem256 *work)
 {
-    mem256 *const state = work;
+    gf2_1223_x4_miller_state_t *const state = (gf2_1223_x4_miller_state_t *)work;
     mem256 *const wide = work + 160;
     mem256 *const t = work + 199;
     mem256 *const t2 = work + 219;
@@ -97,58 +137,52 @@ void gf2_1223_x4_miller_start(mem256 *r, const mem256 *p, const mem256 *q, mem25
     mem256 *const t6 = work + 338;
     mem256 *const wide3 = work + 358;
 
-    gf2_1223_x4_add(state + 120, p, (const mem256 *)gf2_1223_x4_one); /* x = p[0] + 1 */
-    /* y = p[0] + p[1] + 1 */
-    gf2_1223_x4_add_add(state + 140, p, p + 20, (const mem256 *)gf2_1223_x4_one);
-    gf2_1223_x4_mul_wide(wide, state + 120, q, work + 397); /* x * v */
+    gf2_1223_x4_add(state->points.p.x, p->x, (const mem256 *)gf2_1223_x4_c_one); /* x = p.x + 1 */
+    /* y = p.x + p.y + 1 */
+    gf2_1223_x4_add_add(state->points.p.y, p->x, p->y, (const mem256 *)gf2_1223_x4_c_one);
+    gf2_1223_x4_mul_wide(wide, state->points.p.x, q->x, work + 397); /* x * v */
     gf2_1223_x4_reduce(t, wide); /* x * v */
-    gf2_1223_x4_add_add(t2, t, state + 140, q + 20); /* tangent[0] = x * v + y + q[1] */
-    gf2_1223_x4_add(t, state + 120, q); /* tangent[1] = x + v */
-    gf2_1223_x4_sqr(t3, state + 120); /* x^2 */
-    gf2_1223_x4_add_add(t4, t2, q, t3); /* chord[0] = tangent[0] + v + x^2 */
-    gf2_1223_x4_add(t3, t, (const mem256 *)gf2_1223_x4_one); /* chord[1] = tangent[1] + 1 */
+    gf2_1223_x4_add_add(t2, t, state->points.p.y, q->y); /* tangent[0] = x * v + y + q.y */
+    gf2_1223_x4_add(t, state->points.p.x, q->x); /* tangent[1] = x + v */
+    gf2_1223_x4_sqr(t3, state->points.p.x); /* x^2 */
+    gf2_1223_x4_add_add(t4, t2, q->x, t3); /* chord[0] = tangent[0] + v + x^2 */
+    gf2_1223_x4_add(t3, t, (const mem256 *)gf2_1223_x4_c_one); /* chord[1] = tangent[1] + 1 */
     gf2_1223_x4_mul_wide(wide, t2, t4, work + 397); /* tangent[0] * chord[0] */
     gf2_1223_x4_mul_wide(wide2, t, t3, work + 397); /* tangent[1] * chord[1] */
     gf2_1223_x4_add(t5, t2, t); /* tangent[0] + tangent[1] */
     gf2_1223_x4_add(t6, t4, t3); /* chord[0] + chord[1] */
     /* (tangent[0] + tangent[1]) * (chord[0] + chord[1]) */
     gf2_1223_x4_mul_wide(wide3, t5, t6, work + 397);
-    gf2_1223_x4_reduce_add(state, wide, wide2); /* tangent[0] * chord[0] + tangent[1] * chord[1] */
+    /* tangent[0] * chord[0] + tangent[1] * chord[1] */
+    gf2_1223_x4_reduce_add(state->f[0].words, wide, wide2);
     gf2_1223_x4_reduce_add(t6, wide, wide3); /* tangent[0] * chord[0] + wide3 */
-    gf2_1223_x4_add(state + 20, t6, (const mem256 *)gf2_1223_x4_one); /* t6 + 1 */
+    gf2_1223_x4_add(state->f[1].words, t6, (const mem256 *)gf2_1223_x4_c_one); /* t6 + 1 */
     /* tangent[0] + chord[0] + 1 */
-    gf2_1223_x4_add_add(state + 40, t2, t4, (const mem256 *)gf2_1223_x4_one);
-    gf2_1223_x4_add(state + 60, t, t3); /* tangent[1] + chord[1] */
-    gf2_1223_x4_copy(state + 80, q);
-    gf2_1223_x4_copy(state + 100, q + 20);
+    gf2_1223_x4_add_add(state->f[2].words, t2, t4, (const mem256 *)gf2_1223_x4_c_one);
+    gf2_1223_x4_add(state->f[3].words, t, t3); /* tangent[1] + chord[1] */
+    gf2_1223_x4_copy_160_words((mem256 *)&state->points.q, (const mem256 *)q);
     gf2_1223_x4_miller_step(r, state, work + 397);
 }
 
-/* r = a Miller function of the points p and q, each (x, y); or 1 if `skip` is true, for a point
- * at infinity. It is the eta_T loop of Beuchat et al., "Multi-core Implementation of the Tate
- * Pairing over Supersingular Elliptic Curves", from the multiple of p that makes the final
- * exponentiation give the reduced Tate pairing and not a fixed power of it.
- * Words: r 320, p 160, q 160, skip 80, work 4,120.
+/* r = a Miller function of the points p and q. It is the eta_T loop of Beuchat et al., "Multi-
+ * core Implementation of the Tate Pairing over Supersingular Elliptic Curves", from the multiple
+ * of p that makes the final exponentiation give the reduced Tate pairing and not a fixed power
+ * of it.
+ * Words: r 320, p 160, q 160, work 4,120.
  * Cost: 5,510 additions, 4,281 multiplications, 3,058 reductions, 1,224 copies, 1,223 squares,
- * 1,222 roots, 4 selections.
+ * 1,222 roots.
  * Timing: constant. */
 GF2_1223_ROUTINE
-void gf2_1223_x4_miller_loop(mem256 *r, const mem256 *p, const mem256 *q, const mem256 *skip,
-    mem256 *work)
+void gf2_1223_x4_miller_loop(gf2_1223_x4_element_t *r, const gf2_1223_x4_affine_t *p,
+    const gf2_1223_x4_affine_t *q, mem256 *work)
 {
-    mem256 *const state = work;
+    gf2_1223_x4_miller_state_t *const state = (gf2_1223_x4_miller_state_t *)work;
 
     gf2_1223_x4_miller_start(state, p, q, work + 160);
     for (size_t i = 0; i < 610; i++) {
         gf2_1223_x4_miller_step(state, state, work + 160);
     }
-    gf2_1223_x4_select(r, skip, (const mem256 *)gf2_1223_x4_one, state); /* skip ? 1 : state[0] */
-    /* skip ? 0 : state[1] */
-    gf2_1223_x4_select(r + 20, skip, (const mem256 *)gf2_1223_x4_zero, state + 20);
-    /* skip ? 0 : state[2] */
-    gf2_1223_x4_select(r + 40, skip, (const mem256 *)gf2_1223_x4_zero, state + 40);
-    /* skip ? 0 : state[3] */
-    gf2_1223_x4_select(r + 60, skip, (const mem256 *)gf2_1223_x4_zero, state + 60);
+    gf2_1223_x4_copy_320_words((mem256 *)r, (const mem256 *)state->f);
 }
 
 /* r = f^(q^2 - 1) = conj(f)/f. For such an r, the conjugate is the inverse.
@@ -156,7 +190,7 @@ void gf2_1223_x4_miller_loop(mem256 *r, const mem256 *p, const mem256 *q, const 
  * Cost: 12 additions, 12 multiplications, 9 reductions, 5 squares, 1 inversion.
  * Timing: constant. */
 GF2_1223_ROUTINE
-void gf2_1223_x4_fq4_unitary(mem256 *r, const mem256 *f, mem256 *work)
+void gf2_1223_x4_fq4_unitary(gf2_1223_x4_element_t *r, const gf2_1223_x4_element_t *f, mem256 *work)
 {
     mem256 *const t = work;
     mem256 *const t2 = work + 20;
@@ -174,14 +208,14 @@ void gf2_1223_x4_fq4_unitary(mem256 *r, const mem256 *f, mem256 *work)
     mem256 *const wide5 = work + 336;
     mem256 *const wide6 = work + 375;
 
-    gf2_1223_x4_add(t, f, f + 20); /* f[0] + f[1] */
+    gf2_1223_x4_add(t, f[0].words, f[1].words); /* f[0] + f[1] */
     gf2_1223_x4_sqr(t2, t); /* low_sq[0] = (f[0] + f[1])^2 */
-    gf2_1223_x4_sqr(t3, f + 20); /* low_sq[1] = f[1]^2 */
-    gf2_1223_x4_add(t4, f + 40, f + 60); /* f[2] + f[3] */
+    gf2_1223_x4_sqr(t3, f[1].words); /* low_sq[1] = f[1]^2 */
+    gf2_1223_x4_add(t4, f[2].words, f[3].words); /* f[2] + f[3] */
     gf2_1223_x4_sqr(t5, t4); /* high_sq[0] = (f[2] + f[3])^2 */
-    gf2_1223_x4_sqr(t6, f + 60); /* high_sq[1] = f[3]^2 */
-    gf2_1223_x4_mul_wide(wide, f, f + 40, work + 414); /* f[0] * f[2] */
-    gf2_1223_x4_mul_wide(wide2, f + 20, f + 60, work + 414); /* f[1] * f[3] */
+    gf2_1223_x4_sqr(t6, f[3].words); /* high_sq[1] = f[3]^2 */
+    gf2_1223_x4_mul_wide(wide, f[0].words, f[2].words, work + 414); /* f[0] * f[2] */
+    gf2_1223_x4_mul_wide(wide2, f[1].words, f[3].words, work + 414); /* f[1] * f[3] */
     gf2_1223_x4_mul_wide(wide3, t, t4, work + 414); /* (f[0] + f[1]) * (f[2] + f[3]) */
     gf2_1223_x4_reduce_add(t4, wide, wide2); /* f[0] * f[2] + f[1] * f[3] */
     gf2_1223_x4_add_add(t, t4, t2, t6); /* norm[0] = t4 + low_sq[0] + high_sq[1] */
@@ -211,11 +245,12 @@ void gf2_1223_x4_fq4_unitary(mem256 *r, const mem256 *f, mem256 *work)
     gf2_1223_x4_add(t3, t5, t6); /* high_sq[0] + high_sq[1] */
     /* (high_sq[0] + high_sq[1]) * (inverse[0] + inverse[1]) */
     gf2_1223_x4_mul_wide(wide6, t3, t2, work + 414);
-    gf2_1223_x4_reduce_add(r, wide, wide2); /* conj_sq[0] * inverse[0] + conj_sq[1] * inverse[1] */
-    gf2_1223_x4_reduce_add(r + 20, wide, wide5); /* conj_sq[0] * inverse[0] + wide5 */
+    /* conj_sq[0] * inverse[0] + conj_sq[1] * inverse[1] */
+    gf2_1223_x4_reduce_add(r[0].words, wide, wide2);
+    gf2_1223_x4_reduce_add(r[1].words, wide, wide5); /* conj_sq[0] * inverse[0] + wide5 */
     /* high_sq[0] * inverse[0] + high_sq[1] * inverse[1] */
-    gf2_1223_x4_reduce_add(r + 40, wide3, wide4);
-    gf2_1223_x4_reduce_add(r + 60, wide3, wide6); /* high_sq[0] * inverse[0] + wide6 */
+    gf2_1223_x4_reduce_add(r[2].words, wide3, wide4);
+    gf2_1223_x4_reduce_add(r[3].words, wide3, wide6); /* high_sq[0] * inverse[0] + wide6 */
 }
 
 /* r = u^(q + 1), for u with u * conj(u) = 1.
@@ -223,7 +258,8 @@ void gf2_1223_x4_fq4_unitary(mem256 *r, const mem256 *f, mem256 *work)
  * Cost: 8 additions, 4 multiplications, 4 reductions, 3 squares, 1 copy.
  * Timing: constant. */
 GF2_1223_ROUTINE
-void gf2_1223_x4_fq4_pow_q_plus_1(mem256 *r, const mem256 *u, mem256 *work)
+void gf2_1223_x4_fq4_pow_q_plus_1(gf2_1223_x4_element_t *r, const gf2_1223_x4_element_t *u,
+    mem256 *work)
 {
     mem256 *const wide = work;
     mem256 *const wide2 = work + 39;
@@ -238,26 +274,27 @@ void gf2_1223_x4_fq4_pow_q_plus_1(mem256 *r, const mem256 *u, mem256 *work)
     mem256 *const t7 = work + 276;
     mem256 *const t8 = work + 296;
 
-    gf2_1223_x4_mul_wide(wide, u, u + 20, work + 316); /* u[0] * u[1] */
-    gf2_1223_x4_mul_wide(wide2, u, u + 60, work + 316); /* u[0] * u[3] */
-    gf2_1223_x4_mul_wide(wide3, u + 20, u + 40, work + 316); /* u[1] * u[2] */
-    gf2_1223_x4_mul_wide(wide4, u + 40, u + 60, work + 316); /* u[2] * u[3] */
+    gf2_1223_x4_mul_wide(wide, u[0].words, u[1].words, work + 316); /* u[0] * u[1] */
+    gf2_1223_x4_mul_wide(wide2, u[0].words, u[3].words, work + 316); /* u[0] * u[3] */
+    gf2_1223_x4_mul_wide(wide3, u[1].words, u[2].words, work + 316); /* u[1] * u[2] */
+    gf2_1223_x4_mul_wide(wide4, u[2].words, u[3].words, work + 316); /* u[2] * u[3] */
     gf2_1223_x4_reduce(t, wide); /* m[0] = u[0] * u[1] */
     gf2_1223_x4_reduce(t2, wide2); /* m[1] = u[0] * u[3] */
     gf2_1223_x4_reduce(t3, wide3); /* m[2] = u[1] * u[2] */
     gf2_1223_x4_reduce(t4, wide4); /* m[3] = u[2] * u[3] */
-    gf2_1223_x4_add_add(t5, u, u + 20, u + 40); /* u[0] + u[1] + u[2] */
+    gf2_1223_x4_add_add(t5, u[0].words, u[1].words, u[2].words); /* u[0] + u[1] + u[2] */
     gf2_1223_x4_sqr(t6, t5); /* (u[0] + u[1] + u[2])^2 */
-    gf2_1223_x4_add(t5, t6, (const mem256 *)gf2_1223_x4_one); /* c = (u[0] + u[1] + u[2])^2 + 1 */
-    gf2_1223_x4_add(t6, u + 40, u + 60); /* u[2] + u[3] */
+    gf2_1223_x4_add(t5, t6, (const mem256 *)gf2_1223_x4_c_one); /* c = (u[0] + u[1] + u[2])^2 + 1 */
+    gf2_1223_x4_add(t6, u[2].words, u[3].words); /* u[2] + u[3] */
     gf2_1223_x4_sqr(t7, t6); /* (u[2] + u[3])^2 */
     gf2_1223_x4_add(t6, t4, t7); /* top = m[3] + (u[2] + u[3])^2 */
-    gf2_1223_x4_sqr(t7, u + 60); /* u[3]^2 */
+    gf2_1223_x4_sqr(t7, u[3].words); /* u[3]^2 */
     gf2_1223_x4_add_add(t8, t, t3, t7); /* m[0] + m[2] + u[3]^2 */
-    gf2_1223_x4_add(r, t8, (const mem256 *)gf2_1223_x4_one); /* m[0] + m[2] + u[3]^2 + 1 */
-    gf2_1223_x4_add_add(r + 20, t2, t4, t5); /* m[1] + m[3] + c */
-    gf2_1223_x4_add(r + 40, t2, t3); /* m[1] + m[2] */
-    gf2_1223_x4_copy(r + 60, t6);
+    /* m[0] + m[2] + u[3]^2 + 1 */
+    gf2_1223_x4_add(r[0].words, t8, (const mem256 *)gf2_1223_x4_c_one);
+    gf2_1223_x4_add_add(r[1].words, t2, t4, t5); /* m[1] + m[3] + c */
+    gf2_1223_x4_add(r[2].words, t2, t3); /* m[1] + m[2] */
+    gf2_1223_x4_copy_80_words(r[3].words, t6);
 }
 
 /* r = f * g in F_q^4, by Karatsuba on both levels of the tower.
@@ -265,7 +302,8 @@ void gf2_1223_x4_fq4_pow_q_plus_1(mem256 *r, const mem256 *u, mem256 *work)
  * Cost: 14 additions, 9 multiplications, 6 reductions.
  * Timing: constant. */
 GF2_1223_ROUTINE
-void gf2_1223_x4_fq4_mul(mem256 *r, const mem256 *f, const mem256 *g, mem256 *work)
+void gf2_1223_x4_fq4_mul(gf2_1223_x4_element_t *r, const gf2_1223_x4_element_t *f,
+    const gf2_1223_x4_element_t *g, mem256 *work)
 {
     mem256 *const wide = work;
     mem256 *const wide2 = work + 39;
@@ -280,81 +318,255 @@ void gf2_1223_x4_fq4_mul(mem256 *r, const mem256 *f, const mem256 *g, mem256 *wo
     mem256 *const t8 = work + 257;
     mem256 *const t9 = work + 277;
 
-    gf2_1223_x4_mul_wide(wide, f, g, work + 297); /* f[0] * g[0] */
-    gf2_1223_x4_mul_wide(wide2, f + 20, g + 20, work + 297); /* f[1] * g[1] */
-    gf2_1223_x4_add(t, f, f + 20); /* f[0] + f[1] */
-    gf2_1223_x4_add(t2, g, g + 20); /* g[0] + g[1] */
+    gf2_1223_x4_mul_wide(wide, f[0].words, g[0].words, work + 297); /* f[0] * g[0] */
+    gf2_1223_x4_mul_wide(wide2, f[1].words, g[1].words, work + 297); /* f[1] * g[1] */
+    gf2_1223_x4_add(t, f[0].words, f[1].words); /* f[0] + f[1] */
+    gf2_1223_x4_add(t2, g[0].words, g[1].words); /* g[0] + g[1] */
     gf2_1223_x4_mul_wide(wide3, t, t2, work + 297); /* (f[0] + f[1]) * (g[0] + g[1]) */
     gf2_1223_x4_reduce_add(t2, wide, wide2); /* low[0] = f[0] * g[0] + f[1] * g[1] */
     gf2_1223_x4_reduce_add(t, wide, wide3); /* low[1] = f[0] * g[0] + wide3 */
-    gf2_1223_x4_mul_wide(wide3, f + 40, g + 40, work + 297); /* f[2] * g[2] */
-    gf2_1223_x4_mul_wide(wide, f + 60, g + 60, work + 297); /* f[3] * g[3] */
-    gf2_1223_x4_add(t3, f + 40, f + 60); /* f[2] + f[3] */
-    gf2_1223_x4_add(t4, g + 40, g + 60); /* g[2] + g[3] */
+    gf2_1223_x4_mul_wide(wide3, f[2].words, g[2].words, work + 297); /* f[2] * g[2] */
+    gf2_1223_x4_mul_wide(wide, f[3].words, g[3].words, work + 297); /* f[3] * g[3] */
+    gf2_1223_x4_add(t3, f[2].words, f[3].words); /* f[2] + f[3] */
+    gf2_1223_x4_add(t4, g[2].words, g[3].words); /* g[2] + g[3] */
     gf2_1223_x4_mul_wide(wide2, t3, t4, work + 297); /* (f[2] + f[3]) * (g[2] + g[3]) */
     gf2_1223_x4_reduce_add(t4, wide3, wide); /* high[0] = f[2] * g[2] + f[3] * g[3] */
     gf2_1223_x4_reduce_add(t3, wide3, wide2); /* high[1] = f[2] * g[2] + wide2 */
-    gf2_1223_x4_add(t5, f, f + 40); /* f_sum[0] = f[0] + f[2] */
-    gf2_1223_x4_add(t6, f + 20, f + 60); /* f_sum[1] = f[1] + f[3] */
-    gf2_1223_x4_add(t7, g, g + 40); /* g_sum[0] = g[0] + g[2] */
-    gf2_1223_x4_add(t8, g + 20, g + 60); /* g_sum[1] = g[1] + g[3] */
+    gf2_1223_x4_add(t5, f[0].words, f[2].words); /* f_sum[0] = f[0] + f[2] */
+    gf2_1223_x4_add(t6, f[1].words, f[3].words); /* f_sum[1] = f[1] + f[3] */
+    gf2_1223_x4_add(t7, g[0].words, g[2].words); /* g_sum[0] = g[0] + g[2] */
+    gf2_1223_x4_add(t8, g[1].words, g[3].words); /* g_sum[1] = g[1] + g[3] */
     gf2_1223_x4_mul_wide(wide2, t5, t7, work + 297); /* f_sum[0] * g_sum[0] */
     gf2_1223_x4_mul_wide(wide3, t6, t8, work + 297); /* f_sum[1] * g_sum[1] */
     gf2_1223_x4_add(t9, t5, t6); /* f_sum[0] + f_sum[1] */
     gf2_1223_x4_add(t6, t7, t8); /* g_sum[0] + g_sum[1] */
     /* (f_sum[0] + f_sum[1]) * (g_sum[0] + g_sum[1]) */
     gf2_1223_x4_mul_wide(wide, t9, t6, work + 297);
-    gf2_1223_x4_add(r, t2, t3); /* low[0] + high[1] */
-    gf2_1223_x4_add_add(r + 20, t, t4, t3); /* low[1] + high[0] + high[1] */
+    gf2_1223_x4_add(r[0].words, t2, t3); /* low[0] + high[1] */
+    gf2_1223_x4_add_add(r[1].words, t, t4, t3); /* low[1] + high[0] + high[1] */
     gf2_1223_x4_reduce_add(t3, wide2, wide3); /* f_sum[0] * g_sum[0] + f_sum[1] * g_sum[1] */
-    gf2_1223_x4_add(r + 40, t3, t2); /* t3 + low[0] */
+    gf2_1223_x4_add(r[2].words, t3, t2); /* t3 + low[0] */
     gf2_1223_x4_reduce_add(t3, wide2, wide); /* f_sum[0] * g_sum[0] + wide */
-    gf2_1223_x4_add(r + 60, t3, t); /* t3 + low[1] */
+    gf2_1223_x4_add(r[3].words, t3, t); /* t3 + low[1] */
 }
 
 /* r = f^((q^4 - 1)/N) = f^((q^2 - 1)(q + 1 - v 2^((m + 1)/2))), where the curve has N = q + 1 +
  * v 2^((m + 1)/2) points and v is 1 or -1. Here q is the size of the field.
  * Words: r 320, f 320, work 3,732.
- * Cost: 2,456 squares, 36 additions, 25 multiplications, 19 reductions, 3 copies, 1 inversion.
+ * Cost: 2,456 squares, 36 additions, 25 multiplications, 19 reductions, 2 copies, 1 inversion.
  * Timing: constant. */
 GF2_1223_ROUTINE
-void gf2_1223_x4_final_exponentiation(mem256 *r, const mem256 *f, mem256 *work)
+void gf2_1223_x4_final_exponentiation(gf2_1223_x4_element_t *r, const gf2_1223_x4_element_t *f,
+    mem256 *work)
 {
-    mem256 *const t = work;
-    mem256 *const power = work + 80;
-    mem256 *const t2 = work + 160;
-    mem256 *const g = work + 240;
+    gf2_1223_x4_element_t *const t = (gf2_1223_x4_element_t *)work;
+    gf2_1223_x4_element_by_4_t *const power = (gf2_1223_x4_element_by_4_t *)(work + 80);
+    gf2_1223_x4_element_t *const t2 = (gf2_1223_x4_element_t *)(work + 160);
+    gf2_1223_x4_element_t *const g = (gf2_1223_x4_element_t *)(work + 240);
 
     gf2_1223_x4_fq4_unitary(t, f, work + 320);
-    gf2_1223_x4_sqr(power, t); /* t[0]^2 */
-    gf2_1223_x4_sqr(power + 20, t + 20); /* t[1]^2 */
-    gf2_1223_x4_sqr(power + 40, t + 40); /* t[2]^2 */
-    gf2_1223_x4_sqr(power + 60, t + 60); /* t[3]^2 */
+    gf2_1223_x4_sqr(power[0].items[0].words, t[0].words); /* t[0]^2 */
+    gf2_1223_x4_sqr(power[0].items[1].words, t[1].words); /* t[1]^2 */
+    gf2_1223_x4_sqr(power[0].items[2].words, t[2].words); /* t[2]^2 */
+    gf2_1223_x4_sqr(power[0].items[3].words, t[3].words); /* t[3]^2 */
     for (size_t i = 0; i < 611; i++) {
-        gf2_1223_x4_sqr(power, power); /* power[0]^2 */
-        gf2_1223_x4_sqr(power + 20, power + 20); /* power[1]^2 */
-        gf2_1223_x4_sqr(power + 40, power + 40); /* power[2]^2 */
-        gf2_1223_x4_sqr(power + 60, power + 60); /* power[3]^2 */
+        gf2_1223_x4_sqr(power[0].items[0].words, power[0].items[0].words); /* power[0].items[0]^2 */
+        gf2_1223_x4_sqr(power[0].items[1].words, power[0].items[1].words); /* power[0].items[1]^2 */
+        gf2_1223_x4_sqr(power[0].items[2].words, power[0].items[2].words); /* power[0].items[2]^2 */
+        gf2_1223_x4_sqr(power[0].items[3].words, power[0].items[3].words); /* power[0].items[3]^2 */
     }
     gf2_1223_x4_fq4_pow_q_plus_1(t2, t, work + 320);
-    gf2_1223_x4_add(g, power, power + 40); /* power[0] + power[2] */
-    gf2_1223_x4_add(g + 20, power + 20, power + 60); /* power[1] + power[3] */
-    gf2_1223_x4_copy(g + 40, power + 40);
-    gf2_1223_x4_copy(g + 60, power + 60);
+    /* power[0].items[0] + power[0].items[2] */
+    gf2_1223_x4_add(g[0].words, power[0].items[0].words, power[0].items[2].words);
+    /* power[0].items[1] + power[0].items[3] */
+    gf2_1223_x4_add(g[1].words, power[0].items[1].words, power[0].items[3].words);
+    gf2_1223_x4_copy_160_words((mem256 *)&g[2], (const mem256 *)&power[0].items[2]);
     gf2_1223_x4_fq4_mul(r, t2, g, work + 320);
 }
 
-/* r = e(p, q) for points (x, y); or 1 if `skip` is true.
- * Words: r 320, p 160, q 160, skip 80, work 4,440.
- * Cost: 5,546 additions, 4,306 multiplications, 3,679 squares, 3,077 reductions, 1,227 copies,
- * 1,222 roots, 4 selections, 1 inversion.
+/* r = the pairing of a pair, from its Miller function.
+ * Words: r 320, f 320, pair 328, work 4,376.
+ * Cost: 2,456 squares, 36 additions, 25 multiplications, 19 reductions, 2 selections, 2 copies,
+ * 1 mask operation, 1 inversion.
  * Timing: constant. */
 GF2_1223_ROUTINE
-void gf2_1223_x4_pairing(mem256 *r, const mem256 *p, const mem256 *q, const mem256 *skip,
+void gf2_1223_x4_finish_pairing(gf2_1223_x4_element_t *r, const gf2_1223_x4_element_t *f,
+    const gf2_1223_x4_pair_t *pair, mem256 *work)
+{
+    mem256 *const mask = work;
+    gf2_1223_x4_element_t *const t = (gf2_1223_x4_element_t *)(work + 1);
+    gf2_1223_x4_element_t *const t2 = (gf2_1223_x4_element_t *)(work + 81);
+
+    gf2_1223_x4_mask_not(mask, pair->is_invalid); /* not pair.is_invalid */
+    /* pair.is_affine ? f : x4_c_choice */
+    gf2_1223_x4_select_320_words((mem256 *)t, pair->is_affine, (const mem256 *)f,
+        (const mem256 *)gf2_1223_x4_c_choice);
+    /* (not pair.is_invalid) ? t : 0 */
+    gf2_1223_x4_keep_320_words((mem256 *)t2, mask, (const mem256 *)t);
+    gf2_1223_x4_final_exponentiation(r, t2, work + 161);
+}
+
+/* r = the pairing of a pair.
+ * Words: r 320, operands 328, work 4,696.
+ * Cost: 5,546 additions, 4,306 multiplications, 3,679 squares, 3,077 reductions, 1,226 copies,
+ * 1,222 roots, 2 selections, 1 mask operation, 1 inversion.
+ * Timing: constant. */
+GF2_1223_ROUTINE
+void gf2_1223_x4_pairing(gf2_1223_x4_element_t *r, const gf2_1223_x4_pair_t *operands, mem256 *work)
+{
+    gf2_1223_x4_element_t *const t = (gf2_1223_x4_element_t *)work;
+
+    gf2_1223_x4_miller_loop(t, &operands->p, &operands->q, work + 80);
+    gf2_1223_x4_finish_pairing(r, t, operands, work + 80);
+}
+
+/* Item i of r = lane i of a.
+ * Words: r 320, a 320, work 80.
+ * Cost: 16 copies.
+ * Timing: constant. */
+GF2_1223_ROUTINE
+void gf2_1223_x4_unpack_element_by_4(gf2_1223_x1_element_by_4_t *r, const gf2_1223_x4_element_t *a,
     mem256 *work)
 {
-    mem256 *const t = work;
+    mem128 *const row = (mem128 *)work;
 
-    gf2_1223_x4_miller_loop(t, p, q, skip, work + 80);
-    gf2_1223_x4_final_exponentiation(r, t, work + 80);
+    for (size_t i = 0; i < 4; i++) {
+        gf2_1223_x4_unpack(row, a[i].words);
+        for (size_t j = 0; j < 4; j++) {
+            gf2_1223_x1_copy_20_words(r[j].items[i].words, row + 10 * j);
+        }
+    }
+}
+
+/* x4_pairing for 4 items of each array, one in each lane.
+ * Words: r 320, operands 336, work 5,344.
+ * Cost: 5,546 additions, 4,306 multiplications, 3,679 squares, 3,077 reductions, 1,266 copies,
+ * 1,222 roots, 2 moves, 2 selections, 1 mask operation, 1 inversion.
+ * Timing: constant. */
+GF2_1223_ROUTINE
+void gf2_1223_x4_pairing_pass(gf2_1223_x1_element_by_4_t *r, const gf2_1223_x1_pair_t *operands,
+    mem256 *work)
+{
+    gf2_1223_x4_pair_t *const operands_in_lanes = (gf2_1223_x4_pair_t *)work;
+    gf2_1223_x4_element_t *const r_in_lanes = (gf2_1223_x4_element_t *)(work + 82);
+
+    gf2_1223_x4_pack_pair(operands_in_lanes, operands, work + 162);
+    gf2_1223_x4_pairing(r_in_lanes, operands_in_lanes, work + 162);
+    gf2_1223_x4_unpack_element_by_4(r, r_in_lanes, work + 162);
+}
+
+/* Lane i of r = item i of a.
+ * Words: r 656, a 672, work 88.
+ * Cost: 48 copies, 4 moves.
+ * Timing: constant. */
+GF2_1223_ROUTINE
+void gf2_1223_x4_pack_pair_by_2(gf2_1223_x4_pair_t *r, const gf2_1223_x1_pair_by_2_t *a,
+    mem256 *work)
+{
+    mem128 *const row = (mem128 *)work;
+    mem128 *const row2 = (mem128 *)(work + 20);
+
+    for (size_t i = 0; i < 2; i++) {
+        for (size_t j = 0; j < 4; j++) {
+            gf2_1223_x1_copy_20_words(row + 10 * j, a[j].items[i].p.x);
+        }
+        gf2_1223_x4_pack(r[i].p.x, row);
+        for (size_t j = 0; j < 4; j++) {
+            gf2_1223_x1_copy_20_words(row + 10 * j, a[j].items[i].p.y);
+        }
+        gf2_1223_x4_pack(r[i].p.y, row);
+        for (size_t j = 0; j < 4; j++) {
+            gf2_1223_x1_copy_20_words(row + 10 * j, a[j].items[i].q.x);
+        }
+        gf2_1223_x4_pack(r[i].q.x, row);
+        for (size_t j = 0; j < 4; j++) {
+            gf2_1223_x1_copy_20_words(row + 10 * j, a[j].items[i].q.y);
+        }
+        gf2_1223_x4_pack(r[i].q.y, row);
+        for (size_t j = 0; j < 4; j++) {
+            gf2_1223_x1_copy_2_words(row2 + j, a[j].items[i].is_affine);
+        }
+        gf2_1223_x4_pack_1_bits(r[i].is_affine, (const mem256 *)row2);
+        for (size_t j = 0; j < 4; j++) {
+            gf2_1223_x1_copy_2_words(row2 + j, a[j].items[i].is_invalid);
+        }
+        gf2_1223_x4_pack_1_bits(r[i].is_invalid, (const mem256 *)row2);
+    }
+}
+
+/* r = the Miller function of a pair.
+ * Words: r 320, pair 328, work 4,764.
+ * Cost: 5,510 additions, 4,281 multiplications, 3,058 reductions, 1,224 copies, 1,223 squares,
+ * 1,222 roots, 2 selections, 1 mask operation.
+ * Timing: constant. */
+GF2_1223_ROUTINE
+void gf2_1223_x4_miller_function(gf2_1223_x4_element_t *r, const gf2_1223_x4_pair_t *pair,
+    mem256 *work)
+{
+    gf2_1223_x4_element_t *const t = (gf2_1223_x4_element_t *)work;
+    mem256 *const mask = work + 80;
+    gf2_1223_x4_element_t *const t2 = (gf2_1223_x4_element_t *)(work + 81);
+
+    gf2_1223_x4_miller_loop(t, &pair->p, &pair->q, work + 161);
+    gf2_1223_x4_mask_not(mask, pair->is_invalid); /* not pair.is_invalid */
+    /* pair.is_affine ? t : x4_c_choice */
+    gf2_1223_x4_select_320_words((mem256 *)t2, pair->is_affine, (const mem256 *)t,
+        (const mem256 *)gf2_1223_x4_c_choice);
+    /* (not pair.is_invalid) ? t2 : 0 */
+    gf2_1223_x4_keep_320_words((mem256 *)r, mask, (const mem256 *)t2);
+}
+
+/* r = the product of the Miller functions of n couples and m more pairs.
+ * Words: r 320, couples 5,248, rest 328, work 5,732. n is at most 8. m is at most 1.
+ * Cost at most: 93,908 additions, 72,930 multiplications, 52,088 reductions, 20,814 copies,
+ * 20,791 squares, 20,774 roots, 34 selections, 17 mask operations.
+ * Timing: constant. */
+GF2_1223_ROUTINE
+void gf2_1223_x4_miller_product(gf2_1223_x4_element_t *r, const gf2_1223_x4_pair_by_2_t *couples,
+    const gf2_1223_x4_pair_t *rest, size_t n, size_t m, mem256 *work)
+{
+    gf2_1223_x4_element_t *const t = (gf2_1223_x4_element_t *)work;
+    gf2_1223_x4_element_t *const t2 = (gf2_1223_x4_element_t *)(work + 80);
+    gf2_1223_x4_pair_t *const pair = (gf2_1223_x4_pair_t *)(work + 160);
+
+    gf2_1223_x4_copy_80_words(r[0].words, (const mem256 *)gf2_1223_x4_c_one);
+    gf2_1223_x4_copy_80_words(r[1].words, (const mem256 *)gf2_1223_x4_c_zero);
+    gf2_1223_x4_copy_80_words(r[2].words, (const mem256 *)gf2_1223_x4_c_zero);
+    gf2_1223_x4_copy_80_words(r[3].words, (const mem256 *)gf2_1223_x4_c_zero);
+    for (size_t i = 0; i < n; i++) {
+        gf2_1223_x4_miller_function(t, couples[i].items, work + 242);
+        gf2_1223_x4_fq4_mul(t2, r, t, work + 242);
+        gf2_1223_x4_miller_function(t, &couples[i].items[1], work + 242);
+        gf2_1223_x4_fq4_mul(r, t2, t, work + 242);
+    }
+    for (size_t i = 0; i < m; i++) {
+        gf2_1223_x4_copy_320_words((mem256 *)pair, (mem256 *)rest + 20 * i);
+        gf2_1223_x4_copy_8_words(pair->is_affine, (mem256 *)rest + 80 + i);
+        gf2_1223_x4_miller_function(t, pair, work + 242);
+        gf2_1223_x4_fq4_mul(r, r, t, work + 242);
+    }
+}
+
+/* x4_miller_product for 4 items of each array, one in each lane.
+ * Words: r 320, couples 5,376, rest 336, work 11,628. n is at most 8. m is at most 1.
+ * Cost at most: 93,908 additions, 72,930 multiplications, 52,088 reductions, 21,238 copies,
+ * 20,791 squares, 20,774 roots, 34 moves, 34 selections, 17 mask operations.
+ * Timing: constant. */
+GF2_1223_ROUTINE
+void gf2_1223_x4_miller_product_pass(gf2_1223_x1_element_by_4_t *r,
+    const gf2_1223_x1_pair_by_2_t *couples, const gf2_1223_x1_pair_t *rest, size_t n, size_t m,
+    mem256 *work)
+{
+    gf2_1223_x4_pair_by_2_t *const couples_in_lanes = (gf2_1223_x4_pair_by_2_t *)work;
+    gf2_1223_x4_pair_t *const rest_in_lanes = (gf2_1223_x4_pair_t *)(work + 1312);
+    gf2_1223_x4_element_t *const r_in_lanes = (gf2_1223_x4_element_t *)(work + 1394);
+
+    for (size_t i = 0; i < n; i++) {
+        gf2_1223_x4_pack_pair_by_2(couples_in_lanes[i].items, &couples[4 * i], work + 1474);
+    }
+    for (size_t i = 0; i < m; i++) {
+        gf2_1223_x4_pack_pair(&rest_in_lanes[i], &rest[4 * i], work + 1474);
+    }
+    gf2_1223_x4_miller_product(r_in_lanes, couples_in_lanes, rest_in_lanes, n, m, work + 1474);
+    gf2_1223_x4_unpack_element_by_4(r, r_in_lanes, work + 1474);
 }

@@ -19,6 +19,7 @@ from etagen.measure.timing import Benchmark, Measurement, Timing
 from etagen.measure.tune import require_tunable, search
 from etagen.plan import Options, Plan, Request, make_plan
 from etagen.plan.catalogue import Catalogue, catalogue
+from etagen.plan.request import named
 from etagen.progress import Progress, silent
 from etagen.regeneration import regeneration
 from etagen.titles import field_title
@@ -79,13 +80,13 @@ def generate(
 ) -> Bundle:
     """Write a bundle into `output`, or else into generated/<field>-<isa>-<mode>."""
     _check_name(output)
-    sources = Sources(make_plan(Request.of({"field": field, **options}), progress))
+    sources = Sources(make_plan(_request(field, options), progress))
     return _write(sources, output, force, progress)
 
 
 def info(field: str, *, progress: Progress = silent, **options: Unpack[Options]) -> Report:
     """What `generate` would choose and why, with operation counts. It writes nothing."""
-    return report(Sources(make_plan(Request.of({"field": field, **options}), progress)))
+    return report(Sources(make_plan(_request(field, options), progress)))
 
 
 def regenerate(
@@ -100,10 +101,10 @@ def regenerate(
 
     The options given replace the folder's, and "auto" leaves one open again.
     """
-    path = Path(folder)
+    path, changes = Path(folder), named({"field": field, **options})
     # Whoever changes etagen.json meanwhile goes first, and this run starts again from there.
     while True:
-        again = regeneration(path, {"field": field, **options}, progress)
+        again = regeneration(path, changes, progress)
         files, summary = render(again.sources, progress), report(again.sources)
         with suppress(OvertakenError):
             replaced = write_bundle(path, files, force, basis=again.basis)
@@ -119,7 +120,7 @@ def check(
     **options: Unpack[Options],
 ) -> list[str]:
     """One line for each file that `regenerate` would change. It writes nothing."""
-    again = regeneration(Path(folder), {"field": field, **options}, progress)
+    again = regeneration(Path(folder), named({"field": field, **options}), progress)
     return differences(Path(folder), render(again.sources, progress))
 
 
@@ -159,7 +160,7 @@ def bench_threads(
     **options: Unpack[Options],
 ) -> Scaling:
     """Time a pairing and a batch on these counts of threads, or on each up to the processors."""
-    return scaling(Request.of({"field": field, **options}).for_this_machine(), threads, progress)
+    return scaling(_request(field, options).for_this_machine(), threads, progress)
 
 
 def tune(
@@ -175,7 +176,7 @@ def tune(
     _check_name(output)
     if not 0 < budget < float("inf"):
         raise EtagenError("--budget must be a positive number of seconds, such as 120.")
-    request = Request.of({"field": field, **options}).for_this_machine()
+    request = _request(field, options).for_this_machine()
     default = make_plan(request, progress)
     require_tunable(default)
     files = render(Sources(default), progress)
@@ -187,6 +188,10 @@ def tune(
         winner = found.results.measurements[0].label
         raise EtagenError(f"{error}\nThe search chose {winner}.") from None
     return Tuning(bundle, found.results, found.tried, found.untried)
+
+
+def _request(field: str, options: Options) -> Request:
+    return Request.of(named({"field": field, **options}))
 
 
 def _draw(measurements: Sequence[Measurement], processor: str, plot: _Name | None) -> None:

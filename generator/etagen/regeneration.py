@@ -7,8 +7,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from etagen.bundle import Sources
-from etagen.errors import EtagenError
+from etagen.errors import EtagenError, FormulaError
 from etagen.folder import MANIFEST_NAME, Holding, read_holding
+from etagen.operations.formula_file import FormulaFile
 from etagen.plan import make_plan
 from etagen.plan.asked import (
     MATHEMATICAL_OPTIONS,
@@ -43,6 +44,8 @@ def regeneration(folder: Path, options: _Options, progress: Progress) -> Regener
     notes = _on_pinned(folder, kept) if is_format_1 else ()
     try:
         return Regeneration(holding, _sources(asked, progress), notes)
+    except FormulaError:
+        raise
     except EtagenError as error:
         cause = str(error)
     stale = _stale(asked, kept, progress)
@@ -77,7 +80,7 @@ def _stale(asked: _Options, kept: list[str], progress: Progress) -> list[str]:
     def works_without(names: list[str]) -> bool:
         return bool(names) and not _fails({**asked, **dict.fromkeys(names)}, progress)
 
-    every = [name for name in kept if name not in ("field", "prefix")]
+    every = [name for name in kept if name not in ("field", "prefix", "formulas")]
     suspects = (
         tuple(name for name in every if name in MATHEMATICAL_OPTIONS),
         tuple(name for name in every if name not in ("isa", "only")),
@@ -117,6 +120,7 @@ def _command(folder: Path, options: _Options) -> str:
         if name in ("amalgamate", "variable_time"):
             words.append(flag(name if value is True else f"no_{name}"))
         else:
+            value = value.shown if isinstance(value, FormulaFile) else value
             is_number = name == "poly" and isinstance(value, int)
             words += [flag(name), f"{value:#x}" if is_number else str(value)]
     # Unlike shlex.join, this leaves 2^3041 as people write it.

@@ -3,9 +3,9 @@
 import re
 
 import pytest
+from etagen.bundle.amalgamate import amalgamate
 
 import etagen
-from etagen.bundle.amalgamate import amalgamate
 from support.bundles import STRICT, Build, run, stored_options
 from support.cli import output_of, refusal_of
 from support.machines import need_compiler_for

@@ -5,9 +5,9 @@ import shutil
 from importlib import import_module
 
 import pytest
+from etagen.bundle.building import build_files
 
 import etagen
-from etagen.bundle.building import build_files
 from support.bundles import attempt, run
 from support.tools import need, need_tools_for
 

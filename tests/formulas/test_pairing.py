@@ -11,8 +11,13 @@ from etagen.algebra.small.curve import SupersingularCurve, TernaryCurve, generat
 from etagen.algebra.small.moduli import default_modulus
 from etagen.algebra.small.ternary_field import TernaryField
 from etagen.algebra.small.tower import ONE, tower_mul
-from etagen.formulas.small import binary_pairing, binary_tower, curves, powers, ternary_pairing
-from etagen.formulas.small.reference import ReferenceField
+from etagen.algebra.subgroup import Subgroup
+from etagen.formulas.groups import Affine
+from etagen.formulas.pairing import Pair
+from etagen.formulas.small import binary_tower, curves, powers, ternary_pairing
+from etagen.formulas.small.setting import EtaFormulas, SmallFormulas
+from etagen.language import reference
+from etagen.operations.pairings import one_pairing
 from support.options import MAIN, over
 from support.reference import CURVES, TERNARY_CURVES, dense_modulus, sample_pairs
 from support.vectors import binary_vectors
@@ -22,15 +27,16 @@ def default_field(m):
     return BinaryField(default_modulus(m).polynomial)
 
 
-def evaluate(formula, algebra, *arguments, **fixed):
+def evaluate(formula, field, *arguments, b=None):
     """A formula on ints and tuples of them."""
-    field = ReferenceField(algebra)
-    numbers = [
-        field.constant(a) if isinstance(a, int) else tuple(map(field.constant, a))
-        for a in arguments
-    ]
-    result = formula(field, *numbers, *fixed.values())
-    return tuple(part.value for part in result) if isinstance(result, tuple) else result.value
+    setting = SmallFormulas(field) if b is None else EtaFormulas(field, Subgroup(b, 1, 1, ""), None)
+    return reference.evaluate(setting, formula, *arguments)
+
+
+def pairing(field, p, q, b, schedule=None, *, is_affine=True):
+    setting = EtaFormulas(field, Subgroup(b, 1, 1, ""), schedule)
+    pair = Pair(Affine(*p), Affine(*q), is_affine, is_invalid=False)
+    return reference.evaluate(setting, lambda own: one_pairing(own, setting.pairing), pair)
 
 
 @pytest.mark.parametrize(("m", "b", "cofactor"), CURVES)
@@ -39,14 +45,14 @@ def test_the_pairing_is_the_naive_one(m, b, cofactor):
     base = generator(curve, cofactor)
     for p, q in [*sample_pairs(curve, base, 8), (base, base), (base, curve.negate(base))]:
         expected = tate.pairing(curve, p, q)
-        assert evaluate(binary_pairing.pairing, curve.field, p, q, 0, b=b) == expected
-        assert evaluate(binary_pairing.pairing, curve.field, p, q, 1, b=b) == ONE
+        assert pairing(curve.field, p, q, b) == expected
+        assert pairing(curve.field, p, q, b, is_affine=False) == ONE
 
 
 @pytest.mark.parametrize("vector", binary_vectors()[:3], ids=lambda vector: vector["m"])
 def test_the_pairing_has_the_known_value(vector):
     field, case = BinaryField(vector["modulus"]), vector["pairing"][0]
-    value = evaluate(binary_pairing.pairing, field, case["P"], case["Q"], 0, b=vector["b"])
+    value = pairing(field, case["P"], case["Q"], vector["b"])
     assert value == tuple(case["e"])
 
 
@@ -65,7 +71,7 @@ def test_inverses_and_quadratics_of_every_element(m):
     even_roots = {field.sqr(z) ^ z: z for z in range(0, 1 << m, 2)}
     for a in range(1 << m):
         assert evaluate(powers.inv, field, a) == field.inv(a)
-        expected = (even_roots[a], 0) if a in even_roots else (0, 1)
+        expected = (even_roots.get(a, 0), a in even_roots)
         assert evaluate(powers.solve_quadratic, field, a) == expected
 
 
@@ -73,11 +79,10 @@ def test_inverses_and_quadratics_of_every_element(m):
 def test_the_points_of_a_tiny_curve(b):
     curve = SupersingularCurve(default_field(5), b)
     for x in range(32):
-        ys = [y for y in range(32) if evaluate(curves.is_on_curve, curve.field, (x, y), b=b)]
+        ys = [y for y in range(32) if evaluate(curves.is_on_curve, curve.field, Affine(x, y), b=b)]
         assert ys == [y for y in range(32) if curve.contains((x, y))]
-        for odd in (0, 1):
-            y, unsolvable = evaluate(curves.lift_x, curve.field, x, odd, b=b)
-            assert ([] if unsolvable else [y]) == ys[odd : odd + 1]
+        y, exists = evaluate(curves.lift_x, curve.field, x, b=b)
+        assert [y] * exists == ys[:1]
 
 
 @over(MAIN)
@@ -105,11 +110,11 @@ STEP_COUNTS = {
 @pytest.mark.parametrize(("m", "b", "cofactor"), TERNARY_CURVES)
 def test_each_schedule_gives_the_naive_pairing(m, b, cofactor, schedule):
     curve = TernaryCurve(TernaryField(dense_modulus(m, 3)), b)
-    base, fixed = generator(curve, cofactor), {"b": b, "schedule": schedule}
+    base = generator(curve, cofactor)
     for p, q in [*sample_pairs(curve, base, 1), (base, curve.negate(base))]:
-        value = evaluate(ternary_pairing.pairing, curve.field, p, q, 0, **fixed)
+        value = pairing(curve.field, p, q, b, schedule)
         assert value == tate.pairing(curve, p, q)
-    value = evaluate(ternary_pairing.pairing, curve.field, base, base, 1, **fixed)
+    value = pairing(curve.field, base, base, b, schedule, is_affine=False)
     assert value == (1, 0, 0, 0, 0, 0)
 
 

@@ -3,21 +3,24 @@
 import random
 
 import pytest
+from etagen.formulas.prime.tracer import Tracer
 
 import etagen
 from etagen.algebra.prime.curves import prime_curve
+from etagen.formulas.groups import Affine, Point
 from etagen.formulas.prime import miller, points, tower
-from etagen.formulas.prime.numbers import formula_at
-from etagen.formulas.prime.reference import ReferenceField
-from etagen.formulas.prime.tracer import Tracer
+from etagen.formulas.prime.fp2 import Fp2
+from etagen.formulas.prime.setting import AteFormulas
 from etagen.ir import Op
 from etagen.kernels.prime import field, finishing
-from etagen.kernels.prime.arithmetic import BoundError
 from etagen.kernels.prime.digits import Digits
 from etagen.kernels.prime.words import Words
-from etagen.plan import Request, make_plan
-from etagen.plan.prime import library
-from support.bound_checks import checking_tracer, from_words, to_words
+from etagen.kernels.representation import BoundError
+from etagen.language.reference import evaluate
+from etagen.language.shapes import leaves, mapped, shape_of
+from etagen.language.tracer import Tracer
+from etagen.plan import Request, build_library, make_plan
+from support.bound_checks import checking_sums, from_words, to_words
 from support.driver import pieces
 from support.internals import TARGETS, interpret
 from support.options import FULL_TWO_WORDS, FULL_WORD
@@ -37,8 +40,8 @@ CHECKED = {
 
 
 def check_library(monkeypatch, name, options, trials=8):
-    monkeypatch.setattr(library, "Tracer", checking_tracer(trials))
-    library.build_prime_library(make_plan(Request(name, **options)))
+    monkeypatch.setattr(field, "BoundedSums", checking_sums(trials))
+    build_library(make_plan(Request(name, **options)))
 
 
 @pytest.mark.parametrize(("name", "options"), CHECKED.values(), ids=CHECKED)
@@ -70,21 +73,24 @@ def test_a_dropped_carry_is_caught(monkeypatch):
         check_library(monkeypatch, FULL_TWO_WORDS, {"isa": "portable"})
 
 
-def arithmetic_for(name, kind):
-    p = prime_curve(name).p
-    return Digits(p, TARGETS[kind].abilities) if kind in TARGETS else Words(p, 2, spare_word=True)
+def kernels_for(name, kind):
+    p, abilities = prime_curve(name).p, TARGETS.get(kind, TARGETS["portable"]).abilities
+    arithmetic = Digits(p, abilities) if kind in TARGETS else Words(p, 2, spare_word=True)
+    return field.PrimeKernels(arithmetic, abilities)
 
 
-FORMULAS = [
-    tower.fp12_mul,
-    tower.fp12_sqr,
-    tower.cyclotomic_sqr,
-    miller.line_of_double,
-    miller.line_of_sum,
-    miller.times_line,
-    miller.times_two_lines,
-    points.plus,
-]
+N = Fp2(0, 0)
+F, POINT = (N,) * 6, Point(N, N, N)
+FORMULAS = {
+    tower.fp12_mul: (F, F),
+    tower.fp12_sqr: (F,),
+    tower.cyclotomic_sqr: (F,),
+    miller.line_of_double: (POINT,),
+    miller.line_of_sum: (POINT, Affine(N, N)),
+    miller.times_line: (F, F[:3]),
+    miller.times_two_lines: (F, F[:5]),
+    points.plus: (POINT, POINT),
+}
 
 
 @pytest.mark.parametrize(
@@ -92,28 +98,28 @@ FORMULAS = [
 )
 def test_whole_routines_agree_with_their_formulas_on_integers(name, kind):
     curve, generator = prime_curve(name), random.Random(0)
-    kernels, integers = field.PrimeKernels(arithmetic_for(name, kind)), ReferenceField(curve)
-    tracer, layout = Tracer(kernels, curve, "ate", unroll=False), kernels.layout
+    kernels, setting = kernels_for(name, kind), AteFormulas(curve, "ate")
+    tracer, layout, top = Tracer(kernels, setting), kernels.layout, kernels.max_reduced
     scale = pow(kernels.radix, -1, curve.p)
-    for formula in (formula_at(2, function) for function in FORMULAS):
-        routine = tracer.routine_for(formula, {})
-        for ends in ([kernels.resting], [0, kernels.resting], [0, kernels.resting]):
-            stored = {key: generator.choices(ends, k=size) for key, size in formula.sizes.items()}
-            plain = {k: tuple(integers.constant(n * scale) for n in v) for k, v in stored.items()}
+    for formula, like in FORMULAS.items():
+        shapes = dict(zip(formula.signature.parameters, map(shape_of, like), strict=True))
+        routine, _ = tracer.trace(formula, shapes)
+        for ends in ([top], [0, top], [0, top]):
+            stored = mapped(lambda _, ends=ends: generator.choice(ends), like)
             inputs = [
-                [word for n in row for word in to_words(layout, [n] * layout.lanes)]
-                for row in stored.values()
+                [word for n in leaves(tree) for word in to_words(layout, [n] * layout.lanes)]
+                for tree in stored
             ]
             elements = pieces(interpret(routine, *inputs), kernels.element_words)
             results = [from_words(layout, words)[-1] for words in elements]
-            assert max(results) <= kernels.resting
-            expected = formula.function(integers, **plain)
-            assert tuple(integers.constant(n * scale) for n in results) == expected, formula.name
+            assert max(results) <= top
+            expected = evaluate(setting, formula, *mapped(lambda n: n * scale % curve.p, stored))
+            assert [n * scale % curve.p for n in results] == list(leaves(expected)), formula.title
 
 
 @pytest.mark.parametrize("kind", ["words", "avx2", "avx512"])
 def test_a_sum_that_could_overflow_is_refused(kind):
-    kernels = field.PrimeKernels(arithmetic_for("bn256-dsd", kind))
+    kernels = kernels_for("bn256-dsd", kind)
     p, wide = kernels.layout.p, ((1, True),)
     with pytest.raises(BoundError, match="too many for one estimate"):
         kernels.sum(((1 << 15, False),), (0, p << 15), p - 1)

@@ -5,8 +5,9 @@ by an extreme number within the bound. So the sums that follow reach their exten
 """
 
 import random
+from functools import partial
 
-from etagen.formulas.prime import tracer
+from etagen.kernels.prime.sums import BoundedSums
 from support.internals import interpret
 from support.prime_family import extreme_numbers
 
@@ -25,18 +26,14 @@ def from_words(layout, words):
     return [sum(limb << i * layout.bits for i, limb in enumerate(row)) for row in rows]
 
 
-def checking_tracer(trials):
-    class CheckingTracer(tracer.Tracer):
-        def recording(self, formula):
-            return _Checking(self, formula, trials)
-
-    return CheckingTracer
+def checking_sums(trials):
+    return partial(_Checking, trials)
 
 
-class _Checking(tracer._Recording):
-    def __init__(self, owner, formula, trials):
-        super().__init__(owner, formula)
-        self._layout, self._random = owner.kernels.layout, random.Random(formula.name)
+class _Checking(BoundedSums):
+    def __init__(self, trials, kernels, recorder, **keywords):
+        super().__init__(kernels, recorder, **keywords)
+        self._layout, self._random = kernels.layout, random.Random(0)
         self._runs = -(-trials // self._layout.lanes)
         self._numbers, self._wide_words = {}, {}
 
@@ -44,7 +41,7 @@ class _Checking(tracer._Recording):
         """One for each trial. The first has every unknown at its largest."""
         if span not in self._numbers:
             (low, high), count = self._form(span).extent, self._runs * self._layout.lanes
-            odd = extreme_numbers(high, self.curve.p, self._layout.bits)
+            odd = extreme_numbers(high, self._p, self._layout.bits)
             choices = [low] if low == high else [0, high] * 2 * len(odd) + odd
             self._numbers[span] = [high, *self._random.choices(choices, k=count - 1)]
         return self._numbers[span]
@@ -60,20 +57,18 @@ class _Checking(tracer._Recording):
 
         return [interpret(routine, *(words(s, run) for s in spans)) for run in range(self._runs)]
 
-    def _emit(self, routine, operands, pattern, room):
-        span = super()._emit(routine, operands, pattern, room)
-        if room.is_wide and pattern.endswith(("{} * {}", "by ({}, {})")):
-            results, size = self._run(routine, operands), room.item_words
-            pairs = [(0, 1)] if room.count == 1 else [(0, 2), (1, 3), (0, 3), (1, 2)]
-            for item, pair in zip(span.items(), pairs, strict=True):
-                a, b = (self._numbers_of(operands[index]) for index in pair)
-                self._numbers[item] = [x * y for x, y in zip(a, b, strict=True)]
-                self._wide_words[item] = [words[item.start * size :][:size] for words in results]
-        return span
+    def _products(self, name, pattern, operands, pairs):
+        spans = super()._products(name, pattern, operands, pairs)
+        results = self._run(self._kernels.kernel(name), operands)
+        for span, pair in zip(spans, pairs, strict=True):
+            a, b = (self._numbers_of(operands[index]) for index in pair)
+            self._numbers[span] = [x * y for x, y in zip(a, b, strict=True)]
+            self._wide_words[span] = [words[span.start :][: span.words] for words in results]
+        return spans
 
-    def _emit_sum(self, routine, terms, *, is_wide):
-        span, p = super()._emit_sum(routine, terms, is_wide=is_wide), self.curve.p
-        lift = self.radix if any(s.temporary.is_wide for _, s in terms) else 1
+    def _sum(self, routine, terms, *, is_wide):
+        span, p = super()._sum(routine, terms, is_wide=is_wide), self._p
+        lift = self._kernels.radix if any(s.temporary.is_wide for _, s in terms) else 1
         columns = [
             [factor * n * (1 if s.temporary.is_wide else lift) for n in self._numbers_of(s)]
             for factor, s in terms
@@ -85,7 +80,7 @@ class _Checking(tracer._Recording):
             return span
         self._numbers[span] = [n for words in results for n in from_words(self._layout, words)]
         for total, number in zip(totals, self._numbers[span], strict=True):
-            assert (number * lift - total) % p == 0, f"{self._where(routine)}: a wrong value"
+            assert (number * lift - total) % p == 0, f"{routine.name}: a wrong value"
         self._last = span, routine
         return span
 
@@ -100,18 +95,15 @@ class _Checking(tracer._Recording):
     def _checked(self, span, goal):
         form, (last, routine) = self._form(span), self._last
         low, high = form.extent
-        assert goal is None or high <= goal, f"a form in {self._formula.name} passes the bound"
+        assert goal is None or high <= goal, "a form passes the bound"
         if span == last:
             self._last = None, None
             for number in self._numbers[span]:
-                excess = f"{number / self.curve.p:.4f}p passes the bound {high / self.curve.p:.4f}p"
-                assert low <= number <= high, f"{self._where(routine)}: {excess}"
+                excess = f"{number / self._p:.4f}p passes the bound {high / self._p:.4f}p"
+                assert low <= number <= high, f"{routine.name}: {excess}"
             if self._is_new_unknown(form):
                 del self._numbers[span]
         return span
 
     def _is_new_unknown(self, form):
         return list(form.terms.values()) == [1] and () not in form.terms
-
-    def _where(self, routine):
-        return f"{routine.name} in {self._formula.name}"

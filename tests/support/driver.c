@@ -5,8 +5,9 @@
  *
  * An argument is the memory behind a pointer, in hex after an "x"; or "=I" for the same pointer as
  * argument I. The reply has that memory as the call left it. NUMBER is the function's count, length
- * or condition. The first line of output has the header's sizes and constants. The driver
- * keeps the one pool, which is null until pool_create; that returns 0 or errno.
+ * or condition; with a count and a length, it is count * HALF + length. The first line of output
+ * has the header's sizes and constants. The driver keeps the one pool, which is null until
+ * pool_create; that returns 0 or errno.
  *
  *     offset=N   arguments begin N bytes past a cache line
  *     stack      calls run on a painted stack, to measure how much they use
@@ -32,6 +33,8 @@
 
 enum {
     MAX_ARGUMENTS = 4,
+    HALF = 1 << 16,
+    MAX_MESSAGES = 4096,
     MESSAGE_BYTES = 200,
     STACK_BYTES = 1 << 20,
     BLOCK_BYTES = 4096,
@@ -70,6 +73,25 @@ void *__wrap_malloc(size_t size)
 #define INT(name, ...) CASE(name, result = (int)k_##name(__VA_ARGS__))
 
 #define PUBLISH(object) VALGRIND_MAKE_MEM_DEFINED(&(object), sizeof(object))
+#define PUBLISH_DECODERS(g)                                                                        \
+    for (size_t i = 0; i < number; i++) {                                                          \
+        PUBLISH(((k_##g *)arg[1])[i].is_unchecked);                                                \
+    }
+
+#if K_HAS_PAIRING
+static size_t lengths[MAX_MESSAGES];
+
+static const uint8_t *const *messages(const uint8_t *first)
+{
+    static const uint8_t *list[MAX_MESSAGES];
+
+    for (size_t i = 0; i < number / HALF && i < MAX_MESSAGES; i++) {
+        lengths[i] = number % HALF;
+        list[i] = first + i * lengths[i];
+    }
+    return list;
+}
+#endif
 
 #define POINT_FUNCTIONS(g)                                                                         \
     VOID(g##_generator, arg[0])                                                                    \
@@ -79,6 +101,10 @@ void *__wrap_malloc(size_t size)
     VOID(g##_double, arg[0], arg[1])                                                               \
     VOID(g##_sum, arg[0], arg[1], number)                                                          \
     CASE(g##_mul, PUBLISH(((k_##g *)arg[1])->is_unchecked); k_##g##_mul(arg[0], arg[1], arg[2]))   \
+    CASE(g##_mul_many, PUBLISH_DECODERS(g);                                                        \
+         result = k_##g##_mul_many(arg[0], arg[1], arg[2], number))                                \
+    INT(g##_from_bytes_many, arg[0], arg[1], number % HALF, number / HALF)                         \
+    INT(g##_hash_many, arg[0], messages(arg[1]), lengths, number / HALF, arg[2], number % HALF)    \
     INT(g##_is_infinity, arg[0])                                                                   \
     INT(g##_equal, arg[0], arg[1])                                                                 \
     INT(g##_in_subgroup, arg[0])                                                                   \
@@ -117,6 +143,7 @@ static void call(void)
     INT(fe_is_zero, arg[0])
     INT(fe_equal, arg[0], arg[1])
     VOID(fe_select, arg[0], condition, arg[1], arg[2])
+    CASE(fe_swap, k_fe_swap(condition, arg[0], (k_fe *)arg[0] + 1))
 #if K_CHARACTERISTIC == 2 || K_CHARACTERISTIC == 3
     INT(fe_trace, arg[0])
 #endif
@@ -133,6 +160,14 @@ static void call(void)
 #if K_LANES > 1
     VOID(vfe_pack, arg[0], arg[1])
     VOID(vfe_unpack, arg[0], arg[1])
+    VOID(vfe_zero, arg[0])
+    VOID(vfe_one, arg[0])
+    VOID(vfe_broadcast, arg[0], arg[1], arg[2])
+    VOID(vfe_select, arg[0], arg[1], arg[2], arg[3])
+    VOID(vfe_wide_zero, arg[0])
+    VOID(vfe_mul_wide, arg[0], arg[1], arg[2], arg[3])
+    VOID(vfe_mul_acc, arg[0], arg[1], arg[2], arg[3])
+    VOID(vfe_reduce, arg[0], arg[1], arg[2])
     VOID(vfe_add, arg[0], arg[1], arg[2])
     VOID(vfe_sub, arg[0], arg[1], arg[2])
     VOID(vfe_neg, arg[0], arg[1])
@@ -194,6 +229,7 @@ static void describe(void)
     SIZE(fe_wide);
 #if K_LANES > 1
     SIZE(vfe);
+    SIZE(vfe_wide);
     SIZE(vfe_scratch);
 #endif
 #if K_HAS_PAIRING

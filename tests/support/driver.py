@@ -1,5 +1,6 @@
 """The Python end of driver.c. Structs are opaque bytes, which only the bundle makes and reads."""
 
+import re
 import subprocess
 import tempfile
 from contextlib import contextmanager
@@ -7,6 +8,7 @@ from dataclasses import dataclass
 
 GROUPS = ("g1", "g2")
 
+_GIVES_POINTS = re.compile(r"g[12]_(?!to_|prepare)")
 _JUNK = b"\xc3"
 _GUARD = b"\x5a" * 32
 _PIPE_BYTES = 8192
@@ -22,6 +24,29 @@ class Same:
 
 class Scratch(bytes):
     """An argument that the call may leave in any state."""
+
+
+class Points(bytes):
+    """An array of points that the bundle computed. A point has many structs, so this is equal to
+    any array of the same points, from the same kind of decoder."""
+
+    driver = group = None
+    __hash__ = bytes.__hash__
+
+    def __eq__(self, other):
+        return self._meanings(self) == self._meanings(other)
+
+    def __ne__(self, other):
+        return not self == other
+
+    def _meanings(self, structs):
+        k, size = self.driver, self.driver.header[self.group]
+        room = junk(k.header[f"{self.group.upper()}_BYTES"])
+        flag = slice(-8, None) if k.header["CHARACTERISTIC"] == 0 else slice(0)
+        return [
+            any(struct) and (k.call(f"{self.group}_to_bytes", room, struct), struct[flag])
+            for struct in pieces(bytes(structs), size)
+        ]
 
 
 def junk(size):
@@ -97,7 +122,12 @@ class Driver:
         room = junk(self.header.get(size, size))
         status, result = self.call(function, room, *operands, number=number)
         assert status == 0, f"{function} returned {status}"
-        return result
+        return self.as_points(result, function[:2]) if _GIVES_POINTS.match(function) else result
+
+    def as_points(self, structs, group):
+        points = Points(structs)
+        points.driver, points.group = self, group
+        return points
 
     def ask(self, function, *operands, number=0):
         """The answer of a function that writes nothing."""
@@ -150,6 +180,25 @@ class Driver:
         room = junk(self.header[group])
         return self.call(f"{group}_from_bytes{suffix}", room, encoding, number=len(encoding))
 
+    def hashes(self, group, messages, tag):
+        """Of messages of one length, which is the tag's."""
+        number = len(messages) << 16 | len(tag)
+        size = len(messages) * self.header[group]
+        return self.compute(f"{group}_hash_many", size, b"".join(messages), tag, number=number)
+
+    def decode_many(self, encodings, group):
+        """The status and the structs."""
+        number = len(encodings) << 16 | len(encodings[0])
+        room = junk(len(encodings) * self.header[group])
+        status, structs = self.call(
+            f"{group}_from_bytes_many", room, b"".join(encodings), number=number
+        )
+        return status, self.as_points(structs, group)
+
+    def integer(self, number):
+        """An int, on any machine that has lanes."""
+        return number.to_bytes(4, "little")
+
     def scalar(self, number):
         return number.to_bytes(self.header["SCALAR_BYTES"])
 
@@ -177,7 +226,11 @@ class Driver:
 
     def scratch_for(self, name):
         """The arguments of k_vfe_name that follow its operands."""
-        return [] if name in ("add", "sub", "neg") else [Scratch(junk(self.header["vfe_scratch"]))]
+        return (
+            []
+            if name in ("add", "sub", "neg", "select", "zero", "one", "wide_zero")
+            else [Scratch(junk(self.header["vfe_scratch"]))]
+        )
 
     def in_lanes(self, name, *columns):
         """k_vfe_name, on lists of numbers of any one length."""

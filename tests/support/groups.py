@@ -48,6 +48,19 @@ def _compare_points(k, name, group, scalar):
     data = expand_message_xmd(message, tag, size, hashlib.sha256)
     point = k.points(group.from_uniform(data), group=name)
     assert result("from_uniform", data) == result("hash", message, tag, number=len(tag)) == point
+    count = k.lanes // 2 + 1 | 1
+    assert k.hashes(name, [message] * count, tag) == point * count
+    scalars = k.scalar(scalar) + k.scalar(3)
+    multiples = k.compute(
+        f"{name}_mul_many",
+        2 * count * len(one),
+        (one + zero) * count,
+        scalars * count,
+        number=2 * count,
+    )
+    assert multiples == (times(scalar) + zero) * count
+    encodings = [compressed(k, group, group.generator)] * count
+    assert k.decode_many(encodings, name) == (0, one * count)
 
 
 def compare_encodings(k, name, group, point):
@@ -58,7 +71,7 @@ def compare_encodings(k, name, group, point):
         size = k.header[f"{name}{suffix}_bytes".upper()]
         written = k.call(f"{name}_to_bytes{suffix}", junk(size), struct)
         assert written == (len(encoding), encoding.ljust(size, b"\0"))
-        assert k.decode(encoding, name) == (0, struct)
+        assert k.decode(encoding, name) == (0, k.as_points(struct, name))
     status, unchecked = k.decode(encoding, name, "_unchecked")
     assert (status, k.ask(f"{name}_equal", unchecked, struct)) == (0, 1)
 

@@ -7,7 +7,6 @@ from etagen.emit.c_printer import CPrinter
 from etagen.emit.fuse import fuse_logic
 from etagen.emit.schedule import schedule
 from etagen.emit.x86.allocate import allocate
-from etagen.formulas.small.tracer import Tracer
 from etagen.ir import Loop, interpreter
 from etagen.ir.analysis import call_counts, operation_counts, with_callees
 from etagen.measure import build, paper
@@ -129,7 +128,7 @@ def fused(routine):
 def c_source(target, routines):
     """A file that can stand beside a bundle for that target with the prefix k."""
     includes = ['#include "k_internal.h"', *(f"#include <{name}>" for name in target.headers)]
-    return "\n".join([*includes, CPrinter(target, "k").source(routines), ""])
+    return "\n".join([*includes, CPrinter(target, "k").source(routines, set()), ""])
 
 
 class Interpreted:
@@ -156,6 +155,3 @@ class Interpreted:
         """The operands in a row."""
         encode = self._kernels.layout.encode
         return [word for lanes in operands for word in encode(list(lanes), self.field.degree)]
-
-    def trace(self, formula):
-        return Tracer(self._kernels).trace(formula)

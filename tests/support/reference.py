@@ -140,6 +140,25 @@ def compare_field(k, field, elements):
     for a, b in zip(elements, others, strict=True):
         _compare_conditions(k, field, a, b)
     _compare_inner_product(k, field, elements, others)
+    if k.lanes > 1:
+        _compare_lanes(k, field, *((own * k.lanes)[: k.lanes] for own in (elements, others)))
+
+
+def _compare_lanes(k, field, a, b):
+    def result(name, *operands, size="vfe"):
+        return k.compute(f"vfe_{name}", size, *operands, *k.scratch_for(name))
+
+    x, y, conditions = k.pack(a), k.pack(b), [lane % 3 << lane % 30 for lane in range(k.lanes)]
+    assert (k.unpack(result("zero")), k.unpack(result("one"))) == ([0] * k.lanes, [1] * k.lanes)
+    assert k.unpack(result("broadcast", k.elements(a[-1]))) == a[-1:] * k.lanes
+    chosen = result("select", b"".join(k.integer(c) for c in conditions), x, y)
+    assert k.unpack(chosen) == [[v, u][bool(c)] for c, u, v in zip(conditions, a, b, strict=True)]
+    products = list(map(field.mul, a, b))
+    assert k.unpack(result("reduce", result("mul_wide", x, y, size="vfe_wide"))) == products
+    total = result("wide_zero", size="vfe_wide")
+    for _ in range(3):
+        _, total = k.call("vfe_mul_acc", total, x, y, *k.scratch_for("mul_acc"))
+    assert k.unpack(result("reduce", total)) == [field.add(n, field.add(n, n)) for n in products]
 
 
 def _compare_conditions(k, field, a, b):
@@ -149,6 +168,7 @@ def _compare_conditions(k, field, a, b):
     assert k.ask("fe_is_zero", x) == (a == 0)
     assert (k.ask("fe_equal", x, x), k.ask("fe_equal", x, y)) == (1, a == b)
     assert [k.compute("fe_select", "fe", x, y, number=c) for c in (1, 0)] == [x, y]
+    assert [k.call("fe_swap", x + y, number=c)[1] for c in (2, 0)] == [y + x, x + y]
     if field.characteristic == 2:
         _compare_quadratic(k, field, a)
     elif field.degree % 2:

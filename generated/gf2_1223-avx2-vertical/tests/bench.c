@@ -24,6 +24,11 @@ static gf2_1223_g2 q[BATCH];
 static gf2_1223_g2_prepared prepared;
 static uint8_t scalar[GF2_1223_SCALAR_BYTES];
 static gf2_1223_gt e[BATCH];
+static uint8_t scalars[BATCH * sizeof scalar];
+static const uint8_t *messages[BATCH];
+static size_t lengths[BATCH];
+static gf2_1223_g1 g1Many[BATCH];
+static uint8_t g1Encodings[BATCH * sizeof g1Compressed];
 static int status;
 
 /* Without threads it is NULL, and the calls run here. */
@@ -168,6 +173,27 @@ static void g1Mul(long times)
     }
 }
 
+static void g1MulMany(long times)
+{
+    while (times-- > 0) {
+        status |= gf2_1223_g1_mul_many(g1Many, p, scalars, BATCH);
+    }
+}
+
+static void g1DecompressMany(long times)
+{
+    while (times-- > 0) {
+        status |= gf2_1223_g1_from_bytes_many(g1Many, g1Encodings, sizeof g1Compressed, BATCH);
+    }
+}
+
+static void g1HashMany(long times)
+{
+    while (times-- > 0) {
+        status |= gf2_1223_g1_hash_many(g1Many, messages, lengths, BATCH, scalar, 1);
+    }
+}
+
 static void g1Decode(long times)
 {
     while (times-- > 0) {
@@ -244,6 +270,9 @@ static const struct {
     {"pairing_product", pairingProduct, BATCH},
     {"g1_add", g1Add, 1},
     {"g1_mul", g1Mul, 1},
+    {"g1_mul_many", g1MulMany, BATCH},
+    {"g1_decompress_many", g1DecompressMany, BATCH},
+    {"g1_hash_many", g1HashMany, BATCH},
     {"g1_from_bytes", g1Decode, 1},
     {"g1_decompress", g1Decompress, 1},
     {"g1_hash", g1Hash, 1},
@@ -260,8 +289,12 @@ static void setUp(void)
         status |= gf2_1223_fe_from_bytes(&b[i], fieldCases[0].b);
         status |= gf2_1223_g1_from_bytes(&p[i], g1Times2, sizeof g1Times2);
         status |= gf2_1223_g2_from_bytes(&q[i], g1Times3, sizeof g1Times3);
+        memcpy(g1Encodings + i * sizeof g1Compressed, g1Compressed, sizeof g1Compressed);
+        messages[i] = scalar;
+        lengths[i] = sizeof scalar;
     }
     memset(scalar, 0x5b, sizeof scalar);
+    memset(scalars, 0x5b, sizeof scalars);
     gf2_1223_g2_prepare(&prepared, q);
     gf2_1223_pairing(e, p, q);
     gf2_1223_vfe_pack(&va, a);
@@ -286,14 +319,14 @@ static void timeRow(size_t row, int raw)
         return;
     }
     const gf2_1223_summary summary = gf2_1223_summarise(samples, count);
-    printf("%-16s %16.2f %7.1f%%\n", rows[row].name, summary.median, 100 * summary.spread);
+    printf("%-20s %16.2f %7.1f%%\n", rows[row].name, summary.median, 100 * summary.spread);
     fflush(stdout);
 }
 
 static void timeRows(char **names, int length, int raw)
 {
     if (!raw) {
-        printf("%-16s %16s %8s\n", "function", "ns per instance", "spread");
+        printf("%-20s %16s %8s\n", "function", "ns per instance", "spread");
     }
     for (size_t row = 0; row < sizeof rows / sizeof *rows; row++) {
         int wanted = length == 0;
@@ -338,13 +371,14 @@ static void batchOnPool(long times)
 static void finalExponentiation(long times)
 {
     while (times-- > 0) {
-        gf2_1223_x1_final_exponentiation((mem128 *)e[1].words, (const mem128 *)e[0].words);
+        gf2_1223_x1_final_exponentiation((gf2_1223_x1_element_t *)e[1].words,
+            (const gf2_1223_x1_element_t *)e[0].words);
     }
 }
 
 static void skipSteps(long times)
 {
-    static uint64_t points[4 * GF2_1223_FE_WORDS];
+    static gf2_1223_x1_miller_points_t points[1];
 
     while (times-- > 0) {
         gf2_1223_miller_seek(points, GF2_1223_FARTHEST_STEP, 0);

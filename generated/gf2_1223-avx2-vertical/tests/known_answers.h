@@ -6,7 +6,7 @@
 
 #include "../gf2_1223.h"
 
-/* Python computed all of these on plain integers, sharing no formula with the generated code. */
+/* Python computed these on plain integers, sharing no formula with the generated code. */
 
 /* The answers of one operand are of a. */
 typedef struct {

@@ -7,229 +7,355 @@
 #include "../gf2_1223.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <valgrind/memcheck.h>
 
 /* Names here have no underscore, so that no prefix can collide with them. */
 #define HIDE(object) (void)VALGRIND_MAKE_MEM_UNDEFINED(&(object), sizeof(object))
-
-/* Which decoder a point came from is the program's choice, and public. */
-#define HIDEPOINT(p) (HIDE((p).words), HIDE((p).is_valid), HIDE((p).is_infinity))
-
-/* Full lanes, and one left over. */
-#define BATCH (GF2_1223_LANES + 1)
+#define SECRET(type, count) ((type *)secret((count) * sizeof(type)))
 
 static volatile size_t sink;
+static void *blocks[6];
+static size_t blocksInUse;
 
-static void fillSecret(uint8_t *bytes, size_t size)
+/* Its value does not matter, since no other path can be taken without a report. */
+static void *secret(size_t size)
 {
-    static uint32_t state = 1;
+    void *const block = blocks[blocksInUse++] = calloc(1, size);
 
-    for (size_t i = 0; i < size; i++) {
-        state = state * 1664525 + 1013904223;
-        bytes[i] = (uint8_t)(state >> 24);
+    if (block == NULL) {
+        puts("secrets: NOT CHECKED. There is too little memory.");
+        exit(2);
     }
-    (void)VALGRIND_MAKE_MEM_UNDEFINED(bytes, size);
+    (void)VALGRIND_MAKE_MEM_UNDEFINED(block, size);
+    return block;
 }
 
-static void useField(void *unused)
+static void release(void)
 {
-    static gf2_1223_fe a[BATCH], r[BATCH];
-    static gf2_1223_fe_wide wide;
-    uint8_t bytes[GF2_1223_FE_BYTES];
-    int condition = 1;
-
-    (void)unused;
-    for (size_t i = 0; i < BATCH; i++) {
-        fillSecret(bytes, sizeof bytes);
-        sink = (size_t)gf2_1223_fe_from_bytes(a + i, bytes);
+    while (blocksInUse > 0) {
+        free(blocks[--blocksInUse]);
     }
-    gf2_1223_fe_zero(a);
-    gf2_1223_fe_one(a + 1);
-    HIDE(a);
-    HIDE(condition);
-
-    gf2_1223_fe_to_bytes(bytes, a);
-    gf2_1223_fe_add(r, a, a + 1);
-    gf2_1223_fe_sub(r, a, a + 1);
-    gf2_1223_fe_mul(r, a, a + 1);
-    gf2_1223_fe_neg(r, a);
-    gf2_1223_fe_sqr(r, a);
-    gf2_1223_fe_inv(r, a);
-    gf2_1223_fe_frob(r, a);
-    gf2_1223_fe_root(r, a);
-    gf2_1223_fe_select(r, condition, a, a + 1);
-    sink = (size_t)gf2_1223_fe_is_zero(a);
-    sink = (size_t)gf2_1223_fe_equal(a, a + 1);
-    sink = (size_t)gf2_1223_fe_trace(a);
-    sink = (size_t)gf2_1223_fe_solve_quadratic(r, a);
-    sink = (size_t)gf2_1223_fe_mul_many(r, a, a, BATCH);
-
-    gf2_1223_fe_wide_zero(&wide);
-    gf2_1223_fe_mul_wide(&wide, a, a + 1);
-    gf2_1223_fe_mul_acc(&wide, a, a + 1);
-    gf2_1223_fe_reduce(r, &wide);
-    gf2_1223_wipe(&wide, sizeof wide);
-
-    static gf2_1223_vfe va, vb, vr;
-    static gf2_1223_vfe_scratch scratch;
-
-    gf2_1223_vfe_pack(&va, a);
-    gf2_1223_vfe_pack(&vb, a + 1);
-    gf2_1223_vfe_add(&vr, &va, &vb);
-    gf2_1223_vfe_sub(&vr, &va, &vb);
-    gf2_1223_vfe_neg(&vr, &va);
-    gf2_1223_vfe_mul(&vr, &va, &vb, &scratch);
-    gf2_1223_vfe_sqr(&vr, &va, &scratch);
-    gf2_1223_vfe_inv(&vr, &va, &scratch);
-    gf2_1223_vfe_frob(&vr, &va, &scratch);
-    gf2_1223_vfe_root(&vr, &va, &scratch);
-    gf2_1223_vfe_unpack(r, &vr);
 }
 
-/* Leaves BATCH secret points in p, the first at infinity. */
-static void useG1(gf2_1223_g1 *p)
+/* Which decoder a point came from is the program's choice, and public. */
+static gf2_1223_g1 *secretG1(size_t count, int isUnchecked)
 {
-    uint8_t scalar[GF2_1223_SCALAR_BYTES], uniform[GF2_1223_G1_UNIFORM_BYTES],
-        bytes[GF2_1223_G1_BYTES];
-    const size_t lengths[] = {1, GF2_1223_G1_COMPRESSED_BYTES, GF2_1223_G1_BYTES};
-    gf2_1223_g1 r, unchecked;
+    gf2_1223_g1 *const points = SECRET(gf2_1223_g1, count);
 
-    gf2_1223_g1_infinity(p);
-    for (size_t i = 1; i < BATCH; i++) {
-        gf2_1223_g1_generator(p + i);
+    for (size_t i = 0; i < count; i++) {
+        points[i].is_unchecked[0] = (uint64_t)isUnchecked;
     }
-    gf2_1223_g1_generator(&r);
-    sink = (size_t)gf2_1223_g1_from_bytes_unchecked(&unchecked, bytes,
-        gf2_1223_g1_to_bytes(bytes, &r));
-    HIDEPOINT(unchecked);
-    for (size_t i = 0; i < BATCH; i++) {
-        HIDEPOINT(p[i]);
-    }
-    fillSecret(scalar, sizeof scalar);
-    fillSecret(uniform, sizeof uniform);
-
-    for (size_t i = 0; i < 2; i++) {
-        gf2_1223_g1_neg(&r, p + i);
-        gf2_1223_g1_add(&r, &r, p + 1);
-        gf2_1223_g1_double(&r, p + i);
-        sink = (size_t)gf2_1223_g1_is_infinity(p + i);
-        sink = (size_t)gf2_1223_g1_equal(p + i, p + 1);
-        sink = gf2_1223_g1_to_bytes_compressed(bytes, p + i);
-        sink = gf2_1223_g1_to_bytes(bytes, p + i);
-    }
-    gf2_1223_g1_sum(&r, p, 2);
-    gf2_1223_g1_mul(&r, p + 1, scalar);
-    gf2_1223_g1_mul(&r, &r, scalar);
-    gf2_1223_g1_mul(&r, &unchecked, scalar);
-    gf2_1223_g1_from_uniform(&r, uniform);
-    gf2_1223_g1_hash(&r, uniform, sizeof uniform, scalar, sizeof scalar);
-    sink = (size_t)gf2_1223_g1_in_subgroup(p + 1);
-
-    HIDE(bytes);
-    for (size_t i = 0; i < 3; i++) {
-        sink = (size_t)gf2_1223_g1_from_bytes_unchecked(&r, bytes, lengths[i]);
-    }
-    sink = (size_t)gf2_1223_g1_from_bytes(&r, bytes, sizeof bytes);
+    return points;
 }
 
-/* Leaves BATCH secret points in p, the first at infinity. */
-static void useG2(gf2_1223_g2 *p)
+/* Which decoder a point came from is the program's choice, and public. */
+static gf2_1223_g2 *secretG2(size_t count, int isUnchecked)
 {
-    uint8_t scalar[GF2_1223_SCALAR_BYTES], uniform[GF2_1223_G2_UNIFORM_BYTES],
-        bytes[GF2_1223_G2_BYTES];
-    const size_t lengths[] = {1, GF2_1223_G2_COMPRESSED_BYTES, GF2_1223_G2_BYTES};
-    gf2_1223_g2 r, unchecked;
+    gf2_1223_g2 *const points = SECRET(gf2_1223_g2, count);
 
-    gf2_1223_g2_infinity(p);
-    for (size_t i = 1; i < BATCH; i++) {
-        gf2_1223_g2_generator(p + i);
+    for (size_t i = 0; i < count; i++) {
+        points[i].is_unchecked[0] = (uint64_t)isUnchecked;
     }
-    gf2_1223_g2_generator(&r);
-    sink = (size_t)gf2_1223_g2_from_bytes_unchecked(&unchecked, bytes,
-        gf2_1223_g2_to_bytes(bytes, &r));
-    HIDEPOINT(unchecked);
-    for (size_t i = 0; i < BATCH; i++) {
-        HIDEPOINT(p[i]);
-    }
-    fillSecret(scalar, sizeof scalar);
-    fillSecret(uniform, sizeof uniform);
-
-    for (size_t i = 0; i < 2; i++) {
-        gf2_1223_g2_neg(&r, p + i);
-        gf2_1223_g2_add(&r, &r, p + 1);
-        gf2_1223_g2_double(&r, p + i);
-        sink = (size_t)gf2_1223_g2_is_infinity(p + i);
-        sink = (size_t)gf2_1223_g2_equal(p + i, p + 1);
-        sink = gf2_1223_g2_to_bytes_compressed(bytes, p + i);
-        sink = gf2_1223_g2_to_bytes(bytes, p + i);
-    }
-    gf2_1223_g2_sum(&r, p, 2);
-    gf2_1223_g2_mul(&r, p + 1, scalar);
-    gf2_1223_g2_mul(&r, &r, scalar);
-    gf2_1223_g2_mul(&r, &unchecked, scalar);
-    gf2_1223_g2_from_uniform(&r, uniform);
-    gf2_1223_g2_hash(&r, uniform, sizeof uniform, scalar, sizeof scalar);
-    sink = (size_t)gf2_1223_g2_in_subgroup(p + 1);
-
-    HIDE(bytes);
-    for (size_t i = 0; i < 3; i++) {
-        sink = (size_t)gf2_1223_g2_from_bytes_unchecked(&r, bytes, lengths[i]);
-    }
-    sink = (size_t)gf2_1223_g2_from_bytes(&r, bytes, sizeof bytes);
+    return points;
 }
 
-static void useGt(gf2_1223_gt *a)
+static const uint8_t *const *messages(size_t count)
 {
-    uint8_t scalar[GF2_1223_SCALAR_BYTES], bytes[GF2_1223_GT_BYTES];
-    gf2_1223_gt r;
+    const uint8_t **const list = SECRET(const uint8_t *, count), *const message =
+        SECRET(uint8_t, 1);
 
-    gf2_1223_gt_one(&r);
-    HIDE(r);
-    HIDE(*a);
-    gf2_1223_group_order(scalar);
-    HIDE(scalar);
-
-    gf2_1223_gt_mul(&r, &r, a);
-    gf2_1223_gt_inv(&r, a);
-    gf2_1223_gt_pow(&r, a, scalar);
-    sink = (size_t)gf2_1223_gt_is_one(a);
-    sink = (size_t)gf2_1223_gt_equal(a, &r);
-    gf2_1223_gt_to_bytes(bytes, a);
-    HIDE(bytes);
-    sink = (size_t)gf2_1223_gt_from_bytes(&r, bytes);
+    for (size_t i = 0; i < count; i++) {
+        list[i] = message;
+    }
+    return list;
 }
 
-static void usePairing(void)
+static const size_t *lengths(size_t count)
 {
-    static gf2_1223_g1 p[BATCH];
-    static gf2_1223_g2 q[BATCH];
-    static gf2_1223_gt r[BATCH];
-    static gf2_1223_g1_prepared fixedP;
-    static gf2_1223_g2_prepared fixedQ;
+    size_t *const list = SECRET(size_t, count);
 
-    useG1(p);
-    useG2(q);
-    gf2_1223_pairing(r, p + 1, q + 1);
-    useGt(r);
+    for (size_t i = 0; i < count; i++) {
+        list[i] = 1;
+    }
+    return list;
+}
 
-    gf2_1223_g1_prepare(&fixedP, p);
-    gf2_1223_g2_prepare(&fixedQ, q + 1);
-    gf2_1223_pairing_prepared_g1(r, &fixedP, q + 1);
-    gf2_1223_pairing_prepared_g2(r, p + 1, &fixedQ);
+static void callAll(void *context)
+{
+    /* Full lanes, and one left over. */
+    const size_t batch = 1 + 4;
 
-    sink = (size_t)gf2_1223_pairing_many(r, p, q, BATCH);
-    sink = (size_t)gf2_1223_pairing_product(r, p, q, BATCH);
-    sink = (size_t)gf2_1223_pairing_check(p, q, 2);
-
-    /* Without threads this is NULL, and the calls run here. */
-    gf2_1223_pool *const pool = gf2_1223_pool_create(2);
-
-    sink = gf2_1223_pool_threads(pool);
-    sink = (size_t)gf2_1223_pairing_mt(pool, r, p + 1, q + 1);
-    sink = (size_t)gf2_1223_pairing_many_mt(pool, r, p, q, BATCH);
-    sink = (size_t)gf2_1223_pairing_product_mt(pool, r, p, q, BATCH);
-    gf2_1223_pool_destroy(pool);
+    (void)context;
+    gf2_1223_wipe(SECRET(uint8_t, 1), 1);
+    release();
+    sink = (size_t)gf2_1223_fe_from_bytes(SECRET(gf2_1223_fe, 1),
+        SECRET(uint8_t, 1 * (GF2_1223_GT_BYTES + 4 * (GF2_1223_FE_BYTES + 32))));
+    release();
+    gf2_1223_fe_to_bytes(SECRET(uint8_t, 1 * (GF2_1223_GT_BYTES + 4 * (GF2_1223_FE_BYTES + 32))),
+        SECRET(gf2_1223_fe, 1));
+    release();
+    gf2_1223_fe_zero(SECRET(gf2_1223_fe, 1));
+    release();
+    gf2_1223_fe_one(SECRET(gf2_1223_fe, 1));
+    release();
+    gf2_1223_fe_add(SECRET(gf2_1223_fe, 1), SECRET(gf2_1223_fe, 1), SECRET(gf2_1223_fe, 1));
+    release();
+    gf2_1223_fe_sub(SECRET(gf2_1223_fe, 1), SECRET(gf2_1223_fe, 1), SECRET(gf2_1223_fe, 1));
+    release();
+    gf2_1223_fe_mul(SECRET(gf2_1223_fe, 1), SECRET(gf2_1223_fe, 1), SECRET(gf2_1223_fe, 1));
+    release();
+    gf2_1223_fe_neg(SECRET(gf2_1223_fe, 1), SECRET(gf2_1223_fe, 1));
+    release();
+    gf2_1223_fe_sqr(SECRET(gf2_1223_fe, 1), SECRET(gf2_1223_fe, 1));
+    release();
+    gf2_1223_fe_inv(SECRET(gf2_1223_fe, 1), SECRET(gf2_1223_fe, 1));
+    release();
+    gf2_1223_fe_frob(SECRET(gf2_1223_fe, 1), SECRET(gf2_1223_fe, 1));
+    release();
+    gf2_1223_fe_root(SECRET(gf2_1223_fe, 1), SECRET(gf2_1223_fe, 1));
+    release();
+    sink = (size_t)gf2_1223_fe_is_zero(SECRET(gf2_1223_fe, 1));
+    release();
+    sink = (size_t)gf2_1223_fe_equal(SECRET(gf2_1223_fe, 1), SECRET(gf2_1223_fe, 1));
+    release();
+    gf2_1223_fe_select(SECRET(gf2_1223_fe, 1), *SECRET(int, 1), SECRET(gf2_1223_fe, 1),
+        SECRET(gf2_1223_fe, 1));
+    release();
+    gf2_1223_fe_swap(*SECRET(int, 1), SECRET(gf2_1223_fe, 1), SECRET(gf2_1223_fe, 1));
+    release();
+    sink = (size_t)gf2_1223_fe_mul_many(SECRET(gf2_1223_fe, batch), SECRET(gf2_1223_fe, batch),
+        SECRET(gf2_1223_fe, batch), batch);
+    release();
+    gf2_1223_fe_wide_zero(SECRET(gf2_1223_fe_wide, 1));
+    release();
+    gf2_1223_fe_mul_wide(SECRET(gf2_1223_fe_wide, 1), SECRET(gf2_1223_fe, 1),
+        SECRET(gf2_1223_fe, 1));
+    release();
+    gf2_1223_fe_mul_acc(SECRET(gf2_1223_fe_wide, 1), SECRET(gf2_1223_fe, 1),
+        SECRET(gf2_1223_fe, 1));
+    release();
+    gf2_1223_fe_reduce(SECRET(gf2_1223_fe, 1), SECRET(gf2_1223_fe_wide, 1));
+    release();
+    sink = (size_t)gf2_1223_fe_trace(SECRET(gf2_1223_fe, 1));
+    release();
+    sink = (size_t)gf2_1223_fe_solve_quadratic(SECRET(gf2_1223_fe, 1), SECRET(gf2_1223_fe, 1));
+    release();
+    gf2_1223_vfe_pack(SECRET(gf2_1223_vfe, 1), SECRET(gf2_1223_fe, 1));
+    release();
+    gf2_1223_vfe_unpack(SECRET(gf2_1223_fe, 1), SECRET(gf2_1223_vfe, 1));
+    release();
+    gf2_1223_vfe_zero(SECRET(gf2_1223_vfe, 1));
+    release();
+    gf2_1223_vfe_one(SECRET(gf2_1223_vfe, 1));
+    release();
+    gf2_1223_vfe_broadcast(SECRET(gf2_1223_vfe, 1), SECRET(gf2_1223_fe, 1),
+        SECRET(gf2_1223_vfe_scratch, 1));
+    release();
+    gf2_1223_vfe_select(SECRET(gf2_1223_vfe, 1), SECRET(int, GF2_1223_LANES),
+        SECRET(gf2_1223_vfe, 1), SECRET(gf2_1223_vfe, 1));
+    release();
+    gf2_1223_vfe_add(SECRET(gf2_1223_vfe, 1), SECRET(gf2_1223_vfe, 1), SECRET(gf2_1223_vfe, 1));
+    release();
+    gf2_1223_vfe_sub(SECRET(gf2_1223_vfe, 1), SECRET(gf2_1223_vfe, 1), SECRET(gf2_1223_vfe, 1));
+    release();
+    gf2_1223_vfe_neg(SECRET(gf2_1223_vfe, 1), SECRET(gf2_1223_vfe, 1));
+    release();
+    gf2_1223_vfe_mul(SECRET(gf2_1223_vfe, 1), SECRET(gf2_1223_vfe, 1), SECRET(gf2_1223_vfe, 1),
+        SECRET(gf2_1223_vfe_scratch, 1));
+    release();
+    gf2_1223_vfe_sqr(SECRET(gf2_1223_vfe, 1), SECRET(gf2_1223_vfe, 1),
+        SECRET(gf2_1223_vfe_scratch, 1));
+    release();
+    gf2_1223_vfe_inv(SECRET(gf2_1223_vfe, 1), SECRET(gf2_1223_vfe, 1),
+        SECRET(gf2_1223_vfe_scratch, 1));
+    release();
+    gf2_1223_vfe_frob(SECRET(gf2_1223_vfe, 1), SECRET(gf2_1223_vfe, 1),
+        SECRET(gf2_1223_vfe_scratch, 1));
+    release();
+    gf2_1223_vfe_root(SECRET(gf2_1223_vfe, 1), SECRET(gf2_1223_vfe, 1),
+        SECRET(gf2_1223_vfe_scratch, 1));
+    release();
+    gf2_1223_vfe_wide_zero(SECRET(gf2_1223_vfe_wide, 1));
+    release();
+    gf2_1223_vfe_mul_wide(SECRET(gf2_1223_vfe_wide, 1), SECRET(gf2_1223_vfe, 1),
+        SECRET(gf2_1223_vfe, 1), SECRET(gf2_1223_vfe_scratch, 1));
+    release();
+    gf2_1223_vfe_mul_acc(SECRET(gf2_1223_vfe_wide, 1), SECRET(gf2_1223_vfe, 1),
+        SECRET(gf2_1223_vfe, 1), SECRET(gf2_1223_vfe_scratch, 1));
+    release();
+    gf2_1223_vfe_reduce(SECRET(gf2_1223_vfe, 1), SECRET(gf2_1223_vfe_wide, 1),
+        SECRET(gf2_1223_vfe_scratch, 1));
+    release();
+    gf2_1223_group_order(SECRET(uint8_t, 1 * (GF2_1223_GT_BYTES + 4 * (GF2_1223_FE_BYTES + 32))));
+    release();
+    gf2_1223_g1_generator(SECRET(gf2_1223_g1, 1));
+    release();
+    gf2_1223_g1_infinity(SECRET(gf2_1223_g1, 1));
+    release();
+    gf2_1223_g1_neg(SECRET(gf2_1223_g1, 1), secretG1(1, 0));
+    release();
+    gf2_1223_g1_add(SECRET(gf2_1223_g1, 1), secretG1(1, 0), secretG1(1, 0));
+    release();
+    gf2_1223_g1_double(SECRET(gf2_1223_g1, 1), secretG1(1, 0));
+    release();
+    gf2_1223_g1_sum(SECRET(gf2_1223_g1, 3), secretG1(3, 0), 3);
+    release();
+    gf2_1223_g1_mul(SECRET(gf2_1223_g1, 1), secretG1(1, 0),
+        SECRET(uint8_t, 1 * (GF2_1223_GT_BYTES + 4 * (GF2_1223_FE_BYTES + 32))));
+    release();
+    gf2_1223_g1_mul(SECRET(gf2_1223_g1, 1), secretG1(1, 1),
+        SECRET(uint8_t, 1 * (GF2_1223_GT_BYTES + 4 * (GF2_1223_FE_BYTES + 32))));
+    release();
+    sink = (size_t)gf2_1223_g1_mul_many(SECRET(gf2_1223_g1, batch), secretG1(batch, 0),
+        SECRET(uint8_t, batch * (GF2_1223_GT_BYTES + 4 * (GF2_1223_FE_BYTES + 32))), batch);
+    release();
+    sink = (size_t)gf2_1223_g1_is_infinity(secretG1(1, 0));
+    release();
+    sink = (size_t)gf2_1223_g1_equal(secretG1(1, 0), secretG1(1, 0));
+    release();
+    sink = (size_t)gf2_1223_g1_in_subgroup(secretG1(1, 0));
+    release();
+    sink = (size_t)gf2_1223_g1_to_bytes(SECRET(uint8_t,
+        1 * (GF2_1223_GT_BYTES + 4 * (GF2_1223_FE_BYTES + 32))), secretG1(1, 0));
+    release();
+    sink = (size_t)gf2_1223_g1_to_bytes_compressed(SECRET(uint8_t,
+        1 * (GF2_1223_GT_BYTES + 4 * (GF2_1223_FE_BYTES + 32))), secretG1(1, 0));
+    release();
+    sink = (size_t)gf2_1223_g1_from_bytes(SECRET(gf2_1223_g1, 1), SECRET(uint8_t,
+        1 * (GF2_1223_GT_BYTES + 4 * (GF2_1223_FE_BYTES + 32))), GF2_1223_G1_COMPRESSED_BYTES);
+    release();
+    sink = (size_t)gf2_1223_g1_from_bytes(SECRET(gf2_1223_g1, 1), SECRET(uint8_t,
+        1 * (GF2_1223_GT_BYTES + 4 * (GF2_1223_FE_BYTES + 32))), GF2_1223_G1_BYTES);
+    release();
+    sink = (size_t)gf2_1223_g1_from_bytes(SECRET(gf2_1223_g1, 1),
+        SECRET(uint8_t, 1 * (GF2_1223_GT_BYTES + 4 * (GF2_1223_FE_BYTES + 32))), 1);
+    release();
+    sink = (size_t)gf2_1223_g1_from_bytes_many(SECRET(gf2_1223_g1, batch), SECRET(uint8_t,
+        batch * (GF2_1223_GT_BYTES + 4 * (GF2_1223_FE_BYTES + 32))), GF2_1223_G1_COMPRESSED_BYTES,
+        batch);
+    release();
+    sink = (size_t)gf2_1223_g1_from_bytes_many(SECRET(gf2_1223_g1, batch), SECRET(uint8_t,
+        batch * (GF2_1223_GT_BYTES + 4 * (GF2_1223_FE_BYTES + 32))), GF2_1223_G1_BYTES, batch);
+    release();
+    sink = (size_t)gf2_1223_g1_from_bytes_unchecked(SECRET(gf2_1223_g1, 1), SECRET(uint8_t,
+        1 * (GF2_1223_GT_BYTES + 4 * (GF2_1223_FE_BYTES + 32))), GF2_1223_G1_COMPRESSED_BYTES);
+    release();
+    sink = (size_t)gf2_1223_g1_from_bytes_unchecked(SECRET(gf2_1223_g1, 1), SECRET(uint8_t,
+        1 * (GF2_1223_GT_BYTES + 4 * (GF2_1223_FE_BYTES + 32))), GF2_1223_G1_BYTES);
+    release();
+    sink = (size_t)gf2_1223_g1_from_bytes_unchecked(SECRET(gf2_1223_g1, 1),
+        SECRET(uint8_t, 1 * (GF2_1223_GT_BYTES + 4 * (GF2_1223_FE_BYTES + 32))), 1);
+    release();
+    gf2_1223_g1_from_uniform(SECRET(gf2_1223_g1, 1),
+        SECRET(uint8_t, 1 * (GF2_1223_GT_BYTES + 4 * (GF2_1223_FE_BYTES + 32))));
+    release();
+    gf2_1223_g1_hash(SECRET(gf2_1223_g1, 1), SECRET(uint8_t, 1 * (GF2_1223_GT_BYTES +
+        4 * (GF2_1223_FE_BYTES + 32))), 1,
+        SECRET(uint8_t, 1 * (GF2_1223_GT_BYTES + 4 * (GF2_1223_FE_BYTES + 32))), 1);
+    release();
+    sink = (size_t)gf2_1223_g1_hash_many(SECRET(gf2_1223_g1, batch), messages(batch),
+        lengths(batch), batch,
+        SECRET(uint8_t, batch * (GF2_1223_GT_BYTES + 4 * (GF2_1223_FE_BYTES + 32))), 1);
+    release();
+    gf2_1223_g2_generator(SECRET(gf2_1223_g2, 1));
+    release();
+    gf2_1223_g2_infinity(SECRET(gf2_1223_g2, 1));
+    release();
+    gf2_1223_g2_neg(SECRET(gf2_1223_g2, 1), secretG2(1, 0));
+    release();
+    gf2_1223_g2_add(SECRET(gf2_1223_g2, 1), secretG2(1, 0), secretG2(1, 0));
+    release();
+    gf2_1223_g2_double(SECRET(gf2_1223_g2, 1), secretG2(1, 0));
+    release();
+    gf2_1223_g2_sum(SECRET(gf2_1223_g2, 1), secretG2(1, 0), 1);
+    release();
+    gf2_1223_g2_mul(SECRET(gf2_1223_g2, 1), secretG2(1, 0),
+        SECRET(uint8_t, 1 * (GF2_1223_GT_BYTES + 4 * (GF2_1223_FE_BYTES + 32))));
+    release();
+    sink = (size_t)gf2_1223_g2_mul_many(SECRET(gf2_1223_g2, 1), secretG2(1, 0),
+        SECRET(uint8_t, 1 * (GF2_1223_GT_BYTES + 4 * (GF2_1223_FE_BYTES + 32))), 1);
+    release();
+    sink = (size_t)gf2_1223_g2_is_infinity(secretG2(1, 0));
+    release();
+    sink = (size_t)gf2_1223_g2_equal(secretG2(1, 0), secretG2(1, 0));
+    release();
+    sink = (size_t)gf2_1223_g2_in_subgroup(secretG2(1, 0));
+    release();
+    sink = (size_t)gf2_1223_g2_to_bytes(SECRET(uint8_t,
+        1 * (GF2_1223_GT_BYTES + 4 * (GF2_1223_FE_BYTES + 32))), secretG2(1, 0));
+    release();
+    sink = (size_t)gf2_1223_g2_to_bytes_compressed(SECRET(uint8_t,
+        1 * (GF2_1223_GT_BYTES + 4 * (GF2_1223_FE_BYTES + 32))), secretG2(1, 0));
+    release();
+    sink = (size_t)gf2_1223_g2_from_bytes(SECRET(gf2_1223_g2, 1),
+        SECRET(uint8_t, 1 * (GF2_1223_GT_BYTES + 4 * (GF2_1223_FE_BYTES + 32))), 1);
+    release();
+    sink = (size_t)gf2_1223_g2_from_bytes_many(SECRET(gf2_1223_g2, 1),
+        SECRET(uint8_t, 1 * (GF2_1223_GT_BYTES + 4 * (GF2_1223_FE_BYTES + 32))), 1, 1);
+    release();
+    sink = (size_t)gf2_1223_g2_from_bytes_unchecked(SECRET(gf2_1223_g2, 1),
+        SECRET(uint8_t, 1 * (GF2_1223_GT_BYTES + 4 * (GF2_1223_FE_BYTES + 32))), 1);
+    release();
+    gf2_1223_g2_from_uniform(SECRET(gf2_1223_g2, 1),
+        SECRET(uint8_t, 1 * (GF2_1223_GT_BYTES + 4 * (GF2_1223_FE_BYTES + 32))));
+    release();
+    gf2_1223_g2_hash(SECRET(gf2_1223_g2, 1), SECRET(uint8_t, 1 * (GF2_1223_GT_BYTES +
+        4 * (GF2_1223_FE_BYTES + 32))), 1,
+        SECRET(uint8_t, 1 * (GF2_1223_GT_BYTES + 4 * (GF2_1223_FE_BYTES + 32))), 1);
+    release();
+    sink = (size_t)gf2_1223_g2_hash_many(SECRET(gf2_1223_g2, 1), messages(batch), lengths(batch), 1,
+        SECRET(uint8_t, 1 * (GF2_1223_GT_BYTES + 4 * (GF2_1223_FE_BYTES + 32))), 1);
+    release();
+    gf2_1223_gt_one(SECRET(gf2_1223_gt, 1));
+    release();
+    gf2_1223_gt_mul(SECRET(gf2_1223_gt, 1), SECRET(gf2_1223_gt, 1), SECRET(gf2_1223_gt, 1));
+    release();
+    gf2_1223_gt_inv(SECRET(gf2_1223_gt, 1), SECRET(gf2_1223_gt, 1));
+    release();
+    gf2_1223_gt_pow(SECRET(gf2_1223_gt, 1), SECRET(gf2_1223_gt, 1),
+        SECRET(uint8_t, 1 * (GF2_1223_GT_BYTES + 4 * (GF2_1223_FE_BYTES + 32))));
+    release();
+    sink = (size_t)gf2_1223_gt_is_one(SECRET(gf2_1223_gt, 1));
+    release();
+    sink = (size_t)gf2_1223_gt_equal(SECRET(gf2_1223_gt, 1), SECRET(gf2_1223_gt, 1));
+    release();
+    gf2_1223_gt_to_bytes(SECRET(uint8_t, 1 * (GF2_1223_GT_BYTES + 4 * (GF2_1223_FE_BYTES + 32))),
+        SECRET(gf2_1223_gt, 1));
+    release();
+    sink = (size_t)gf2_1223_gt_from_bytes(SECRET(gf2_1223_gt, 1),
+        SECRET(uint8_t, 1 * (GF2_1223_GT_BYTES + 4 * (GF2_1223_FE_BYTES + 32))));
+    release();
+    gf2_1223_pairing(SECRET(gf2_1223_gt, 1), secretG1(1, 0), secretG2(1, 0));
+    release();
+    sink = (size_t)gf2_1223_pairing_many(SECRET(gf2_1223_gt, batch), secretG1(batch, 0),
+        secretG2(batch, 0), batch);
+    release();
+    sink = (size_t)gf2_1223_pairing_product(SECRET(gf2_1223_gt, batch), secretG1(batch, 0),
+        secretG2(batch, 0), batch);
+    release();
+    sink = (size_t)gf2_1223_pairing_check(secretG1(3, 0), secretG2(3, 0), 3);
+    release();
+    gf2_1223_g1_prepare(SECRET(gf2_1223_g1_prepared, 1), secretG1(1, 0));
+    release();
+    gf2_1223_g2_prepare(SECRET(gf2_1223_g2_prepared, 1), secretG2(1, 0));
+    release();
+    gf2_1223_pairing_prepared_g1(SECRET(gf2_1223_gt, 1), SECRET(gf2_1223_g1_prepared, 1),
+        secretG2(1, 0));
+    release();
+    gf2_1223_pairing_prepared_g2(SECRET(gf2_1223_gt, 1), secretG1(1, 0),
+        SECRET(gf2_1223_g2_prepared, 1));
+    release();
+    sink = (size_t)gf2_1223_pairing_mt(context, SECRET(gf2_1223_gt, 1), secretG1(1, 0),
+        secretG2(1, 0));
+    release();
+    sink = (size_t)gf2_1223_pairing_many_mt(context, SECRET(gf2_1223_gt, 3), secretG1(3, 0),
+        secretG2(3, 0), 3);
+    release();
+    sink = (size_t)gf2_1223_pairing_product_mt(context, SECRET(gf2_1223_gt, 3), secretG1(3, 0),
+        secretG2(3, 0), 3);
+    release();
 }
 
 /* Anywhere else, and under valgrind's other tools, every program would pass. */
@@ -256,8 +382,13 @@ int main(int argc, char **argv)
         return 2;
     }
     sink = strlen(gf2_1223_isa());
-    gf2_1223_wipe_after(useField, NULL, GF2_1223_FE_BYTES + 256);
-    usePairing();
+
+    /* Without threads this is NULL, and the calls run here. */
+    gf2_1223_pool *const pool = gf2_1223_pool_create(2);
+
+    sink = gf2_1223_pool_threads(pool);
+    gf2_1223_wipe_after(callAll, pool, 256);
+    gf2_1223_pool_destroy(pool);
     if (VALGRIND_COUNT_ERRORS) {
         puts("secrets: FAILED. Valgrind's reports say where.");
         return 1;

@@ -237,6 +237,44 @@ static void g1Arithmetic(void)
     expect(gf2_1223_g1_in_subgroup(&p), "g1_from_uniform");
 }
 
+/* Item i is i times the generator, for i below 4, and one is bad. */
+static void g1Batches(void)
+{
+    enum { N = GF2_1223_LANES + 1 < 5 ? 5 : GF2_1223_LANES + 1, LENGTH =
+        GF2_1223_G1_COMPRESSED_BYTES };
+    static uint8_t bytes[N * LENGTH], scalars[N * GF2_1223_SCALAR_BYTES];
+    static const uint8_t *messages[N];
+    static size_t lengths[N];
+    static gf2_1223_g1 p[N];
+    gf2_1223_g1 hashed[2];
+
+    for (size_t i = 0; i < N; i++) {
+        if (i < 4) {
+            gf2_1223_g1_to_bytes_compressed(bytes + i * LENGTH, &g1Times[i]);
+        } else {
+            memcpy(bytes + i * LENGTH, bytes + i % 4 * LENGTH, LENGTH);
+        }
+        memcpy(scalars + i * GF2_1223_SCALAR_BYTES, longScalar(2), GF2_1223_SCALAR_BYTES);
+        messages[i] = scalars;
+        lengths[i] = i % 2;
+    }
+    expect(gf2_1223_g1_from_bytes_many(p, bytes, LENGTH, N) == GF2_1223_ERR_TAG,
+        "a bad point among many");
+    expect(gf2_1223_g1_mul_many(p, p, scalars, N) == 0, "the status of g1_mul_many");
+    for (size_t i = 0; i < N; i++) {
+        expect(gf2_1223_g1_equal(p + i, &g1Times[i % 4 * 2]) == (i % 4 != 0), "g1_mul_many");
+        expect(!gf2_1223_g1_is_infinity(p + i), "a multiple of the invalid point");
+    }
+    expect(gf2_1223_g1_hash_many(p, messages, lengths, N, bytes, 1) == 0,
+        "the status of g1_hash_many");
+    for (size_t i = 0; i < N; i++) {
+        if (i < 2) {
+            gf2_1223_g1_hash(hashed + i, scalars, i, bytes, 1);
+        }
+        expect(gf2_1223_g1_equal(p + i, hashed + i % 2), "g1_hash_many");
+    }
+}
+
 static void checkGroups(void)
 {
     gf2_1223_g1_infinity(&g1Times[0]);
@@ -255,6 +293,7 @@ static void checkGroups(void)
     expect(gf2_1223_g2_from_bytes(&g2Times[6], g1Times6, sizeof g1Times6) == 0, "decoding");
     g1Encoding();
     g1Arithmetic();
+    g1Batches();
 }
 
 static void checkValues(void)

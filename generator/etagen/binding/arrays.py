@@ -110,7 +110,11 @@ def scaled(space: PrimeOrderSpace[Any, Any], name: str, base: Any, by: object) -
             map(getattr(operator, name), base if is_array else repeat(base), numbers)
         )
     result, step = space._blank_array(count), space._scalar_length
-    space._function(name, "each")(result._c, base._c, is_array, b"".join(scalars), step, count)
+    if name == "mul":
+        bases = base if is_array else space.array([base] * count)
+        space._function("mul_many")(result._c, bases._c, b"".join(scalars), count)
+    else:
+        space._function(name, "each")(result._c, base._c, is_array, b"".join(scalars), step, count)
     return result
 
 

@@ -13,18 +13,22 @@ import platform
 import shutil
 import sys
 import tempfile
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict
 from functools import cache
 from importlib.resources import files
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from etagen.binding.facts import Facts
 from etagen.binding.ownership import make_own_folder, require_own
 from etagen.errors import EtagenError
 from etagen.progress import Progress
 from etagen.targets import host_features
+
+if TYPE_CHECKING:
+    from etagen.operations.users import UserRoutine
 
 _TOOLS = {"CC": "cc", "NASM": "nasm"}
 _FLAGS = ("CPPFLAGS", "CFLAGS", "LDFLAGS", "NASMFLAGS")
@@ -43,13 +47,18 @@ def cache_folder(given: str | os.PathLike[str] | None) -> Path:
     return Path(os.path.realpath(Path(given).expanduser()))
 
 
-def fetch(root: Path, options: Mapping[str, object], progress: Progress) -> tuple[Path, Facts]:
-    """The library for this request, built if need be."""
+def fetch(
+    root: Path, options: Mapping[str, object], progress: Progress
+) -> "tuple[Path, Facts, Sequence[UserRoutine]]":
+    """The library for this request, built if need be.
+
+    Formulas may import or read anything, so only running them tells which library they give.
+    """
     tools = _toolchain()
     request = [sorted(options.items()), _generator(), sorted(host_features()), tools]
     record = root / "requests" / f"{_digest(request)}.json"
-    if found := _follow(record, root):
-        return found
+    if "formulas" not in options and (found := _follow(record, root)):
+        return *found, ()
 
     from etagen.binding.compiling import Recipe
 
@@ -69,7 +78,7 @@ def fetch(root: Path, options: Mapping[str, object], progress: Progress) -> tupl
             f"Cannot write to the cache {root}: {error.strerror}. "
             "Name another folder in cache= or ETAGEN_CACHE."
         ) from None
-    return folder / _LIBRARY, recipe.facts
+    return folder / _LIBRARY, recipe.facts, recipe.formulas
 
 
 def _follow(record: Path, root: Path) -> tuple[Path, Facts] | None:

@@ -11,7 +11,5 @@ class Facts:
     characteristic: str
     """In hex."""
     security: str
-    constants: dict[str, int]
-    """The header's macros, without their prefix."""
     declarations: str
     """For cffi."""

@@ -32,9 +32,14 @@ def load(
         raise EtagenError("etagen.load needs a POSIX system. On Windows, use WSL.")
     request = {"field": field, **options}
     given = {name: _plain(name, value) for name, value in request.items() if value is not None}
-    path, facts = fetch(cache_folder(cache), given, progress)
+    path, facts, formulas = fetch(cache_folder(cache), given, progress)
     # Threads that race here all get the same one.
-    return _opened.get(path) or _opened.setdefault(path, Library(Native(path, facts)))
+    library = _opened.get(path) or _opened.setdefault(path, Library(Native(path, facts)))
+    if formulas:
+        from etagen.binding.formulas import attach
+
+        attach(library, formulas)
+    return library
 
 
 def opened() -> list[Library]:
@@ -45,6 +50,8 @@ def _plain(name: str, value: object) -> object:
     """As JSON can hold it for the cache's key. The plan judges it, once the cache has missed."""
     if type(value) is int and name in ("poly", "cofactor"):
         return hex(value)
+    if name == "formulas" and isinstance(value, os.PathLike):
+        return os.fsdecode(value)
     if isinstance(value, str | bool) or (type(value) is int and value.bit_length() <= 64):
         return value
     kind = "so large an int" if type(value) is int else type(value).__name__

@@ -15,7 +15,7 @@ from etagen.errors import EtagenError
 CData = Any
 """A pointer of cffi's, which checks its type in every call."""
 
-_MATHEMATICS = ("field", "poly", "curve_b", "cofactor", "pairing", "only")
+MATHEMATICS = ("field", "poly", "curve_b", "cofactor", "pairing", "only")
 _MOST_THREADS = 1024
 
 
@@ -23,8 +23,7 @@ class Native:
     def __init__(self, path: Path, facts: Facts) -> None:
         self.path = path
         self.facts = facts
-        self.constants = facts.constants
-        self.mathematics = {n: v for n in _MATHEMATICS if (v := facts.options.get(n)) is not None}
+        self.mathematics = {n: v for n in MATHEMATICS if (v := facts.options.get(n)) is not None}
         """The options that values depend on. The others change only the speed."""
         self.ffi = FFI()
         self.ffi.cdef(facts.declarations)
@@ -33,6 +32,8 @@ class Native:
             self._library = self.ffi.dlopen(str(path), os.RTLD_NOW | os.RTLD_NODELETE)
         except OSError as error:
             raise EtagenError(f"The compiled library does not load: {error}") from None
+        macros = (name for name in dir(self._library) if name.startswith("K_"))
+        self.constants: dict[str, int] = {name[2:]: getattr(self._library, name) for name in macros}
         if not self.function("k_supported")():
             isa = facts.options["isa"]
             raise EtagenError(f"This processor cannot run isa={isa!r}. Use isa='portable'.")

@@ -11,6 +11,7 @@ from typing import Any
 from etagen.binding.arrays import Array
 from etagen.binding.elements import Element, ElementArray
 from etagen.binding.loading import load, opened
+from etagen.binding.native import MATHEMATICS
 from etagen.binding.pairings import Library
 from etagen.binding.points import Group, Point, PointArray, PreparedPoint
 from etagen.binding.spaces import Space, Value
@@ -24,6 +25,8 @@ def restore(mathematics: Mapping[str, Any], kind: str, shape: str, data: Any) ->
     """Into a library that is open already if one fits, or else into one for this machine."""
     if kind not in ("fe", *_GROUPS) or shape not in ("space", "value", "array", "prepared"):
         raise EtagenError("This pickle is from a later release of etagen.")
+    if not set(MATHEMATICS).issuperset(mathematics):
+        raise EtagenError("This pickle has options that no pickle of this release has.")
     fitting = (library for library in opened() if library._native.mathematics == mathematics)
     library = next(fitting, None) or load(**mathematics)
     space: Any = library if kind == "fe" else getattr(library, _GROUPS[kind])

@@ -146,7 +146,6 @@ class PointArray(Array[Point]):
     __rmul__ = __mul__
 
     def sum(self) -> Point:
-        """With one inversion, where each + takes one."""
         return self._space._call(self._space._function("sum"), self._c, self._length)
 
 

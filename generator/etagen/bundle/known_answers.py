@@ -31,12 +31,6 @@ class PointCase:
     outside: bytes | None
     """A point of the curve that is not in the subgroup, if there is one."""
 
-    def generator(self, element_bytes: int) -> list[int]:
-        """The elements of its coordinates."""
-        encoding = self.multiples[1]
-        starts = range(1, len(encoding), element_bytes)
-        return [int.from_bytes(encoding[start : start + element_bytes]) for start in starts]
-
     @property
     def by_name(self) -> dict[str, bytes]:
         named = {f"Times{k}": encoding for k, encoding in self.multiples.items()}

@@ -10,94 +10,105 @@ from typing import Any
 from jinja2 import Environment, FunctionLoader, StrictUndefined
 from jinja2.bccache import Bucket, BytecodeCache
 
-from etagen.bundle.amalgamate import amalgamate
-from etagen.bundle.building import build_files
 from etagen.bundle.context import context, target_context
 from etagen.bundle.sources import Sources
 from etagen.bundle.wrapping import wrapped
 from etagen.folder import with_manifest
+from etagen.ir import Buffer
 from etagen.plan.asked import asked_options
 from etagen.progress import Progress, silent
 
-_WITH_A_PAIRING = ("points.c", "encoding.c", "hash.c", "gt.c", "batch.c", "threads.c")
+_WITH_A_PAIRING = ("points.c", "encoding.c", "hash.c", "pairing.c", "threads.c")
 _TESTS = ("selftest.c", "known_answers.h", "secrets.c", "bench.c")
+_PROJECT = ("Makefile", "CMakeLists.txt", "README.md")
+_LISTS = {"c_files": ".c", "headers": ".h", "asm_files": ".asm", "peachpy_files": "_leaves.py"}
 
 
 def render(sources: Sources, progress: Progress = silent) -> dict[str, str]:
     """Each file's text by its path, etagen.json among them."""
-    plan, values = sources.plan, context(sources, progress)
-    values["interface"] = _interface_number(values)
-    environment = _environment(values)
-    frames = _frames(sources, values).items()
-    texts = {name: environment.get_template(frame).render() for name, frame in frames}
-    texts |= _runtime_files(sources)
-    for target in sources.targets:
-        own = environment if target is sources else _environment(values | target_context(target))
-        texts |= _target_files(target, own)
-    if plan.amalgamate:
-        texts = amalgamate(texts, plan.prefix)
+    plan, k, values = sources.plan, sources.plan.prefix, context(sources, progress)
+    header = _environment(values | {"interface": 0, "command": []}).get_template("common/header.h")
+    # The header may leave out the modulus.
+    checksum = zlib.crc32((header.render() + str(plan.options.get("poly"))).encode())
+    values["interface"] = f"{checksum:#010x}"
+    environment, texts = _environment(values), _library(sources, values)
+    frames = {f"{k}.h": "common/header.h"} | {f"tests/{name}": f"tests/{name}" for name in _TESTS}
+    if plan.family.asked.amalgamate:
+        # The benchmark needs the private headers, which move there.
+        own = {f"tests/{k}_{name}": _runtime(name, k) for name in ("masks.h", "wiping.h")}
+        texts = own | {
+            f"{k}.c": _filled(environment, "common/amalgamation.c", sections=texts.values())
+        }
+        frames[f"tests/{k}_internal.h"] = "common/internal.h"
+    texts |= {name: _filled(environment, frame) for name, frame in frames.items()}
+    texts["tests/timing.h"] = _runtime("timing.h", k)
     texts |= {name: wrapped(text) for name, text in texts.items() if name.endswith((".c", ".h"))}
-    texts |= build_files(texts, environment)
+    names = sorted(name for name in texts if "/" not in name)
+    lists = {kind: [name for name in names if name.endswith(end)] for kind, end in _LISTS.items()}
+    # Options change the types' sizes, and a program must not load other sizes. Mach-O has 16 bits.
+    texts |= {
+        n: _filled(environment, f"project/{n}", **lists, abi=checksum % 2**16) for n in _PROJECT
+    }
+    texts[f"{k}.def"] = _filled(environment, "project/exports.def")
     return with_manifest(asked_options(plan), plan.options, dict(sorted(texts.items())))
 
 
-def _interface_number(values: Mapping[str, Any]) -> str:
-    """A checksum of all that the header says, and of the modulus, which it may leave out."""
-    header = _environment({**values, "interface": 0, "command": []}).get_template("common/header.h")
-    return f"{zlib.crc32((header.render() + str(values['options'].get('poly'))).encode()):#010x}"
+def for_python(sources: Sources) -> tuple[str, str, str]:
+    """The header without what only a preprocessor understands; loops over arrays; their heads."""
+    environment = _environment(context(sources, silent) | {"for_python": True})
+    loops, heads = (_filled(environment, "python_loops.c", heads=heads) for heads in (False, True))
+    return _filled(environment, "common/interface.h"), loops, heads
 
 
-def _frames(sources: Sources, values: Mapping[str, Any]) -> dict[str, str]:
-    """By file, for those that are the same on every instruction set."""
-    k, family = sources.plan.prefix, sources.plan.family
-    common, own = (
-        ["internal.h", "field.c", "wiping.c"],
-        [f"{name}.c" for name in values["encodings"]],
+def _library(sources: Sources, values: Mapping[str, Any]) -> dict[str, str]:
+    """Each header before what needs it, and the routines last, since they set GCC's options."""
+    plan, k, is_section = sources.plan, sources.plan.prefix, sources.plan.family.asked.amalgamate
+    runtime = ["system.h", "pool.h", "sha256.h"] * bool(plan.subgroup)
+    runtime = ["masks.h", "wiping.h", *["cpu.h"] * bool(plan.method.target.features), *runtime]
+    runtime += ["words.h"] * values["prime"]
+    runtime += ["assembly.h"] * any(target.emit == "gas" for target in sources.targets)
+    common = ["field.c", "wiping.c", *_WITH_A_PAIRING * bool(plan.subgroup)]
+    common += ["dispatch.c"] * bool(sources.variants) + ["batch.c"] * bool(values["passes"])
+    common += ["formulas.c"] * bool(values["formulas"])
+    frames = {name: f"common/{name}" for name in common}
+    frames |= {f"{name}.c": f"prime/{name}.c" for name in values["encodings"]}
+    frames["bytes.c"] = "prime/bytes.c" if values["prime"] else f"small/bytes_base_{values['p']}.c"
+    environment = _environment({**values, "is_section": is_section})
+    texts = {f"{k}_{name}": _runtime(name, k, is_section=is_section) for name in runtime}
+    texts[f"{k}_internal.h"] = _filled(environment, "common/internal.h")
+    routines: dict[str, str] = {}
+    for target in sources.targets:
+        own = _environment({**values, **target_context(target), "is_section": is_section})
+        if sources.variants:
+            texts[f"{target.plan.prefix}_routines.h"] = _filled(own, "target/routines.h")
+        routines |= _target_files(target, own)
+    return (
+        texts | {f"{k}_{n}": _filled(environment, frame) for n, frame in frames.items()} | routines
     )
-    common += ["dispatch.c"] * bool(sources.variants)
-    if sources.plan.subgroup:
-        common += _WITH_A_PAIRING
-        own += ["scalar.c", "pairing.c", *["g2_as_g1.c"] * (family == "small")]
-    bytes_frame = "prime/bytes.c" if family == "prime" else f"small/bytes_base_{values['p']}.c"
-    return {
-        f"{k}.h": "common/header.h",
-        f"{k}_bytes.c": bytes_frame,
-        **{f"{k}_{name}": f"common/{name}" for name in common},
-        **{f"{k}_{name}": f"{family}/{name}" for name in own},
-        **{f"tests/{name}": f"tests/{name}" for name in _TESTS},
-    }
 
 
 def _target_files(sources: Sources, environment: Environment) -> dict[str, str]:
     """What is written for one instruction set."""
-    k, lanes = sources.plan.prefix, sources.library.lanes
-
-    def filled(frame: str, **values: object) -> str:
-        return environment.get_template(f"target/{frame}").render(values)
-
-    frames = ["vfe.c"] * bool(lanes) + ["assembly.c"] * (sources.emit == "gas")
-    if environment.globals["variants"]:
-        frames += ["routines.h", *["passes.c"] * bool(lanes and sources.plan.subgroup)]
-    texts = {f"{k}_{frame}": filled(frame) for frame in frames}
+    k, texts = sources.plan.prefix, {}
+    frames = ["vfe.c"] * bool(sources.library.lanes) + ["assembly.c"] * (sources.emit == "gas")
+    for frame in frames + ["passes.c"] * bool(environment.globals["passes"]):
+        texts[f"{k}_{frame}"] = _filled(environment, f"target/{frame}")
     if sources.emit == "peachpy":
         code = sources.peachpy_printer.source(sources.in_peachpy)
-        texts[f"{k}_leaves.py"] = filled("leaves.py", code=code)
+        texts[f"{k}_leaves.py"] = _filled(environment, "target/leaves.py", code=code)
     if sources.emit == "nasm":
-        texts[f"{k}_routines.asm"] = filled("routines.asm", macros=_runtime("x86_64.inc", k))
+        macros = _runtime("x86_64.inc", k)
+        texts[f"{k}_routines.asm"] = _filled(environment, "target/routines.asm", macros=macros)
+    defined: set[Buffer] = set()
     for file in sources.c_files:
-        code = sources.c_printer.source(file.routines)
-        texts[file.name] = filled("routines.c", file=file, code=code)
+        code = sources.c_printer.source(file.routines, defined)
+        texts[file.name] = _filled(environment, "target/routines.c", file=file, code=code)
+        defined = defined if environment.globals["is_section"] else set()
     return texts
 
 
-def _runtime_files(sources: Sources) -> dict[str, str]:
-    plan, k = sources.plan, sources.plan.prefix
-    names = ["masks.h", "wiping.h", *["cpu.h"] * bool(plan.method.target.features)]
-    names += ["system.h", "pool.h", "sha256.h"] * bool(plan.subgroup)
-    names += ["words.h"] * (plan.family == "prime")
-    names += ["assembly.h"] * any(target.emit == "gas" for target in sources.targets)
-    texts = {f"{k}_{name}": _runtime(name, k) for name in names}
-    return texts | {"tests/timing.h": _runtime("timing.h", k)}
+def _filled(environment: Environment, frame: str, **values: object) -> str:
+    return environment.get_template(frame).render(values)
 
 
 class _CompiledTemplates(BytecodeCache):
@@ -128,7 +139,8 @@ def _environment(values: Mapping[str, Any]) -> Environment:
     )
     environment.globals.update(values)
     environment.filters["hex_rows"] = _hex_rows
-    environment.filters["last_word"] = lambda parameter: parameter.split()[-1].lstrip("*")
+    environment.filters["memory_type"] = values["memory_type"]
+    environment.tests["match"] = str.startswith
     return environment
 
 
@@ -138,9 +150,9 @@ def _hex_rows(numbers: Iterable[int], digits: int, indent: int) -> str:
     return textwrap.fill(text, 100, initial_indent=margin, subsequent_indent=margin)
 
 
-def _runtime(name: str, prefix: str) -> str:
+def _runtime(name: str, prefix: str, *, is_section: bool = False) -> str:
     text = (files("etagen.runtime") / name).read_text("utf-8")
     spellings = {"etagen_": f"{prefix}_", "ETAGEN_": f"{prefix.upper()}_"}
     text = re.sub(r"\b(?:etagen|ETAGEN)_", lambda match: spellings[match[0]], text)
     text = re.sub(r" +\\$", r" \\", text, flags=re.M)  # The prefix has undone their alignment.
-    return text.replace('#include "', f'#include "{prefix}_')
+    return re.sub(r'#include "(.*\n)', "" if is_section else rf'#include "{prefix}_\1', text)

@@ -1,5 +1,6 @@
 """What a bundle is, for people and for programs."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from etagen.bundle.sources import Sources
@@ -47,9 +48,11 @@ def report(sources: Sources) -> Report:
     costed = {name: entries[name] for name in _COSTED if name in entries}
     costed = {name: routine for name, routine in costed.items() if routine.counts_as != "copy"}
     formulas = {name: routine for name, routine in costed.items() if name in _COSTED[3:]}
+    own = {f"{plan.prefix}_{r.name}": entries[r.key] for r in sources.library.formulas}
+    costed, formulas = costed | own, formulas | own
     return Report(
         plan.options,
-        (*plan.choices, *sources.library.choices),
+        (*plan.family.choices(plan.method), *sources.library.choices, *_formula_choices(sources)),
         plan.subgroup is not None,
         hex(plan.subgroup.order) if plan.subgroup else None,
         sources.constant_time,
@@ -57,8 +60,22 @@ def report(sources: Sources) -> Report:
         {name: describe_cost(routine) for name, routine in costed.items()},
         {name: dict(call_counts(routine)) for name, routine in formulas.items()},
         (*plan.method.notes, *_compile_warning(sources)),
-        plan.security,
+        plan.family.security,
     )
+
+
+def _formula_choices(sources: Sources) -> Iterator[Choice]:
+    """Where each batch takes the lanes."""
+    for routine in sources.library.formulas:
+        uses = [
+            f"{part.library.layouts[-1].kernels.lanes} lanes, from {own.fewest} items on"
+            + f", on {part.plan.method.target.name}" * bool(sources.variants)
+            for part in sources.targets
+            if (own := part.library.passes.get(routine.key))
+        ]
+        reason = "the way into the lanes costs more than it gains" if sources.library.lanes else ""
+        name = f"{sources.plan.prefix}_{routine.name}_many"
+        yield Choice(name, "; ".join(uses) or "single calls", "" if uses else reason)
 
 
 def _compile_warning(sources: Sources) -> list[str]:

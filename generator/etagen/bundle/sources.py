@@ -4,30 +4,26 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from etagen.bundle.groups import choose_windows
 from etagen.bundle.stack import Depth, Stack
+from etagen.bundle.user_types import check_names, rows
 from etagen.emit.c_printer import CPrinter
 from etagen.emit.x86.gas import GasPrinter
 from etagen.emit.x86.listing import Listing
 from etagen.emit.x86.nasm import NasmPrinter
 from etagen.emit.x86.peachpy import PeachPyPrinter
-from etagen.errors import NoSuchCombinationError
-from etagen.ir import Routine
+from etagen.errors import FormulaError, NoSuchCombinationError
+from etagen.ir import Routine, Type
 from etagen.ir.analysis import callees, is_constant_time, with_callees, workspace_words
+from etagen.operations.entries import SUBJECTS
+from etagen.operations.table import Operation, operations
 from etagen.plan import Plan, build_library
+from etagen.plan.library import Library, Routines, front_of
 from etagen.plan.machine import MAX_STACK_BYTES, stack_refusal
-from etagen.plan.routines import Library, Routines, front_of
 
 MAX_WORKSPACE_ON_STACK = 8 * 1024
 """A batch of multiplications takes a workspace up to this size from the stack."""
 
 WORKSPACE_ALIGNMENT = 64
-
-_SUBJECTS = {
-    "field": "Field arithmetic",
-    "pairing": "The tower and the pairing",
-    "groups": "The curve and the groups",
-}
 
 
 @dataclass(frozen=True)
@@ -45,14 +41,13 @@ class Sources:
         self.variants = [Sources(variant, plan.prefix) for variant in plan.variants]
         libraries = [variant.library for variant in self.variants]
         self.library: Library = front_of(libraries) if libraries else build_library(plan)
+        if file := plan.family.asked.formulas:
+            check_names(self.library.formulas, file)
         self.emit, target = plan.method.emit, plan.method.target
         self.c_printer = CPrinter(target, plan.prefix, shared_prefix)
         self.gas_printer = GasPrinter(target.instructions, plan.prefix, shared_prefix)
         self.nasm_printer = NasmPrinter(target.instructions, plan.prefix)
         self.peachpy_printer = PeachPyPrinter(target.instructions, plan.prefix)
-        self.entries = list(
-            {r: None for part in self.library.layouts for r in part.entries.values()}
-        )
         self.files = [] if self.variants else self._sort_into_files()
         self.routines = [routine for file in self.files for routine in file.routines]
         self.in_peachpy = [r for r in self.routines if self.emit == "peachpy" and not callees(r)]
@@ -66,11 +61,20 @@ class Sources:
                 "PeachPy cannot encode a routine with constants of two sizes, as "
                 f"--mul {plan.options['mul']} has in {plan.method.mode} mode. Use --emit nasm."
             )
-        self.windows = choose_windows(plan, self.library)
         self.constant_time = all(is_constant_time(r) for s in self.targets for r in s.routines)
-        optimised, self.unoptimised_stack_bytes = self.depth_below(["*"]).with_wiping()
+        calls = [["field"], *(own.calls for own in self.operations.values() if own.calls)]
+        deepest = Depth.greatest(map(self.depth_below, calls))
+        optimised, self.unoptimised_stack_bytes = deepest.with_wiping()
         covers_all = self.unoptimised_stack_bytes <= MAX_STACK_BYTES
         self.stack_bytes = self.unoptimised_stack_bytes if covers_all else optimised
+        for routine in self.library.formulas:
+            if (size := self.depth_below([routine.key]).optimised) > MAX_STACK_BYTES:
+                assert file is not None
+                with file.running(routine.formula):
+                    raise FormulaError(
+                        f"{routine.name} could need {size // 1024} KB of stack, over the limit of "
+                        f"{MAX_STACK_BYTES // 1024} KB. Keep fewer values at once."
+                    )
         if self.stack_bytes > MAX_STACK_BYTES and plan.method.is_named:
             raise stack_refusal(self.stack_bytes)
 
@@ -79,35 +83,44 @@ class Sources:
         """Those that have routines."""
         return self.variants or [self]
 
+    @cached_property
+    def operations(self) -> dict[str, Operation]:
+        single, k = self.library.single.entries, self.plan.prefix
+        features = {*single, *self.plan.family.encodings, *(name[:2] for name in single)}
+        own = operations(k, features | {"lanes"} if self.library.lanes else features)
+        return own | {
+            row.name: row for routine in self.library.formulas for row in rows(routine, k)
+        }
+
+    @property
+    def records(self) -> list[Type]:
+        """Of all instruction sets. Those of one name are the same."""
+        routines = (routine for part in self.targets for routine in part.routines)
+        types = (b.type for r in routines for b in (*r.parameters, *r.locals) if b.type)
+        return list(dict.fromkeys(own for whole in dict.fromkeys(types) for own in whole.records()))
+
     @property
     def scratch_words(self) -> int:
         """What the field routines on lanes need, with room to align it."""
         routines = (routine for lanes in self._lanes for routine in lanes.field.values())
         return max(map(workspace_words, routines), default=0) + WORKSPACE_ALIGNMENT // 8
 
-    @property
-    def vfe_words(self) -> int:
+    def words_in_lanes(self, name: str) -> int:
+        """Of the result of this routine, in all of the bundle's lanes."""
         count = self.plan.method.lanes
-        return max(p.kernels.element_words * count // p.kernels.layout.lanes for p in self._lanes)
-
-    @property
-    def pairs_in_lanes(self) -> bool:
-        return any(lanes.pairing for lanes in self._lanes)
+        return max(
+            p.field[name].parameters[0].words * count // p.kernels.lanes for p in self._lanes
+        )
 
     @property
     def _lanes(self) -> list[Routines]:
         return [sources.library.lanes for sources in self.targets if sources.library.lanes]
 
     @property
-    def pairing_workspace_words(self) -> int:
-        lanes = self.library.lanes
-        return max(map(workspace_words, lanes.pairing.values()), default=0) if lanes else 0
-
-    @property
     def mul_batch_bytes(self) -> int:
         """Two operands in lanes, and the workspace of their product."""
         lanes = self.library.lanes
-        if lanes is None or not self.library.multiplies_in_lanes:
+        if lanes is None or not self.plan.lane_use.multiplies:
             return 0
         return 8 * (2 * lanes.kernels.element_words + workspace_words(lanes.field["mul"]))
 
@@ -115,39 +128,56 @@ class Sources:
     def mul_batch_on_stack(self) -> bool:
         return self.mul_batch_bytes <= MAX_WORKSPACE_ON_STACK
 
-    @property
+    @cached_property
     def c_files(self) -> list[RoutineFile]:
-        """The files without what is written as assembly."""
-        files = (
-            replace(
-                file, routines=[r for r in file.routines if self._printer_of(r) is self.c_printer]
-            )
-            for file in self.files
-        )
-        return [file for file in files if file.routines]
+        return self._part_of_files(in_c=True)
+
+    @cached_property
+    def assembly_files(self) -> list[RoutineFile]:
+        return self._part_of_files(in_c=False)
+
+    @cached_property
+    def entries(self) -> list[Routine]:
+        """The routines in assembly that C calls."""
+        called = [routine for part in self.library.layouts for routine in part.entries.values()]
+        called += [callee for f in self.c_files for r in f.routines for callee in callees(r)]
+        return [r for r in dict.fromkeys(called) if self._printer_of(r) is not self.c_printer]
+
+    @property
+    def declared(self) -> dict[str, list[Routine]]:
+        """By the name of their file."""
+        end = {"gas": "assembly.c", "nasm": "routines.asm"}.get(self.emit, "leaves.py")
+        in_assembly = {f"{self.plan.prefix}_{end}": self.entries} if self.entries else {}
+        return in_assembly | {file.name: file.routines for file in self.c_files}
+
+    def _part_of_files(self, *, in_c: bool) -> list[RoutineFile]:
+        def own(file: RoutineFile) -> list[Routine]:
+            return [r for r in file.routines if (self._printer_of(r) is self.c_printer) == in_c]
+
+        return [replace(file, routines=own(file)) for file in self.files if own(file)]
 
     def _printer_of(self, routine: Routine) -> CPrinter | Listing | PeachPyPrinter:
-        if self.emit in ("gas", "nasm"):
+        if self.emit in ("gas", "nasm") and not routine.counts:
             return self.gas_printer if self.emit == "gas" else self.nasm_printer
-        return self.peachpy_printer if routine in self.in_peachpy else self.c_printer
+        is_leaf = self.emit == "peachpy" and not callees(routine)
+        return self.peachpy_printer if is_leaf else self.c_printer
 
     def _sort_into_files(self) -> list[RoutineFile]:
         """A routine goes with the first that calls it, but kernels always with the field."""
         files: list[RoutineFile] = []
         for part in self.library.layouts:
-            layout = part.kernels.layout
-            placed = {routine for file in files for routine in file.routines}
+            layout, placed = part.kernels, {routine for file in files for routine in file.routines}
             routines = [r for r in with_callees(part.entries.values()) if r not in placed]
             kernels = [routine for routine in routines if routine.counts_as]
             instances = f"{layout.lanes} lanes" if layout.lanes > 1 else "one instance"
-            about = part.kernels.description
-            roots = [*part.field.values(), *kernels], part.pairing.values(), part.groups.values()
-            for (kind, subject), entries in zip(_SUBJECTS.items(), roots, strict=True):
-                reached = set(with_callees(entries)) - placed
+            for kind, entries in part.by_subject.items():
+                reached = set(with_callees([*entries.values(), *kernels])) - placed
                 placed |= reached
                 if chosen := [routine for routine in routines if routine in reached]:
-                    name = f"{self.plan.prefix}_{layout.name}_{kind}.c"
-                    files.append(RoutineFile(name, f"{subject} on {instances}", about, chosen))
+                    name, subject = f"{self.plan.prefix}_{layout.name}_{kind}.c", SUBJECTS[kind]
+                    files.append(
+                        RoutineFile(name, f"{subject} on {instances}", layout.description, chosen)
+                    )
         return files
 
     def depth_below(self, calls: Sequence[str]) -> Depth:
@@ -160,4 +190,4 @@ class Sources:
             return self._printer_of(routine).frame_bytes(routine, optimised=optimised)
 
         batch_bytes = self.mul_batch_bytes if self.mul_batch_on_stack else 0
-        return Stack(self.library, self.windows, frame_bytes, batch_bytes)
+        return Stack(self.library, frame_bytes, batch_bytes)

@@ -24,6 +24,7 @@ Examples:
   etagen --field bls12-381 --isa avx2+adx --emit nasm
   etagen --field 2^163 --isa x86-64 --only field --amalgamate -o vendor/b163
   etagen --field 2^128 --poly 'x^128+x^127+x^126+x^121+1' --prefix polyval
+  etagen --field 2^283 --formulas ladder.py
   etagen info --field 2^3041
   etagen regenerate vendor/b163 --field 2^283
   etagen bench --field 2^1223 --isa sse2,avx2 --mul comb,bitslice

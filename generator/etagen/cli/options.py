@@ -34,13 +34,14 @@ _REQUEST_OPTIONS = (
         "LANGUAGE",
         "c; or x86-64 assembly, as gas (inside C files), nasm or peachpy. Default: the fastest.",
     ),
+    ("--formulas", "FILE", "A Python file of your own routines. It is run."),
     ("--only", "field", "Leave out the curve and the pairing."),
     ("--prefix", "NAME", "What every C name begins with, such as gf2_1223."),
 )
 
 
 # In these a comma is part of one value.
-_NEVER_SPLIT = ("poly", "karatsuba")
+_NEVER_SPLIT = ("poly", "karatsuba", "formulas")
 
 
 def request_options(*, several: bool = False, stored: bool = False) -> Callable[[Command], Command]:
@@ -66,7 +67,7 @@ def request_options(*, several: bool = False, stored: bool = False) -> Callable[
                 help=text.removesuffix(" Required.") if stored else text,
                 multiple=several,
                 callback=_split_at_commas if several else None,
-                shell_complete=completion.values,
+                shell_complete=completion.paths("file") if metavar == "FILE" else completion.values,
             )(command)
         return command
 

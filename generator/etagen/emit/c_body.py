@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import count
 
-from etagen.emit.c_memory import Pointers, memory_type
+from etagen.emit.c_memory import Pointers, memory_type, pointee
 from etagen.emit.fuse import fuse_logic
 from etagen.emit.schedule import is_free, loads_overwritten_before_use, schedule
 from etagen.ir import (
@@ -20,7 +20,6 @@ from etagen.ir import (
     Index,
     Loop,
     Op,
-    Role,
     Routine,
     Statement,
     Store,
@@ -56,7 +55,7 @@ class Body:
         self._routine = routine
         self._target = target
         self._prefix = prefix
-        self._pointers = Pointers(prefix)
+        self._pointers = Pointers(routine, prefix, shared)
         body = schedule(routine.body)
         if target.abilities.ternary_logic:
             body = fuse_logic(body)
@@ -80,19 +79,22 @@ class Body:
     def _declare_locals(self) -> None:
         start = 0
         for buffer in self._routine.locals:
+            kind, record = pointee(buffer, self._shared), buffer.type and buffer.type.pointee
             if self._routine.uses_workspace:
                 pointer = self._workspace_at(start)
-                if buffer.unit != workspace_unit(self._routine):
-                    pointer = f"({memory_type(buffer.unit)} *)({pointer})"
-                self._line(f"{memory_type(buffer.unit)} *const {buffer.name} = {pointer};")
+                if kind != memory_type(workspace_unit(self._routine)):
+                    pointer = f"({kind} *)({pointer})" if start else f"({kind} *){pointer}"
+                self._line(f"{kind} *const {buffer.name} = {pointer};")
                 start += buffer.words
             else:
-                kind = self._target.types[buffer.unit]
                 # A table's rows are read many times, so they should not straddle cache lines.
-                aligned = buffer.unit > 1 and buffer.words >= ALIGNED_FROM_WORDS
-                attribute = f" __attribute__((aligned({CACHE_LINE})))" if aligned else ""
-                self._line(f"{kind} {buffer.name}[{buffer.words // buffer.unit}]{attribute};")
-                self._reserve(buffer.words + aligned * CACHE_LINE // 8)
+                is_table = buffer.unit > 1 and buffer.words >= ALIGNED_FROM_WORDS
+                alignment = CACHE_LINE if is_table else 8 * buffer.unit if record else 0
+                attribute = f" __attribute__((aligned({alignment})))" * (alignment > 8)
+                kind = kind if record else self._target.types[buffer.unit]
+                length = buffer.words // (record.words if record else buffer.unit)
+                self._line(f"{kind} {buffer.name}[{length}]{attribute};")
+                self._reserve(buffer.words + is_table * CACHE_LINE // 8)
             self._reserve(buffer.unit)  # A pointer, or the padding that aligns an array.
         if self._routine.locals:
             self.lines.append("")
@@ -125,9 +127,8 @@ class Body:
         elif isinstance(statement, Call):
             callee = statement.routine
             pairs = zip(statement.arguments, callee.parameters, strict=True)
-            arguments = [
-                self._pointers.pointer(a, p.unit, writes=p.role is Role.OUTPUT) for a, p in pairs
-            ]
+            arguments = [self._pointers.argument(*pair) for pair in pairs]
+            arguments += [count.name for count in statement.counts]
             if workspace_words(callee):
                 arguments.append(self._workspace_at(sum(b.words for b in self._routine.locals)))
             comment = f" /* {statement.comment} */" if statement.comment else ""
@@ -138,7 +139,9 @@ class Body:
     def _write_loop(self, loop: Loop) -> None:
         self._pointers.counters.append(loop.counter)
         name = self._pointers.counter_name(loop.counter)
-        self._line(f"for (size_t {name} = 0; {name} < {loop.counter.count}; {name}++) {{")
+        end = loop.counter.limit.name if loop.counter.limit else loop.counter.count
+        turns = f"{end}; {name}-- > 0;" if loop.counter.backward else f"0; {name} < {end}; {name}++"
+        self._line(f"for (size_t {name} = {turns}) {{")
         self._reserve(1)
         self._depth += 1
         self._write_block(loop.body)
@@ -236,7 +239,7 @@ class Body:
 
 
 def workspace_unit(routine: Routine) -> int:
-    return max(buffer.unit for buffer in routine.parameters)
+    return max(buffer.unit for buffer in (*routine.parameters, *routine.locals))
 
 
 def _needs_parentheses(inner: str, outer: str) -> bool:

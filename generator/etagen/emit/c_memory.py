@@ -1,9 +1,9 @@
 """Addresses as C pointers and array elements."""
 
-from etagen.ir import WORD_BITS, Address, Index, Role
-from etagen.ir.program import Counter
+from itertools import chain, count
 
-_COUNTER_NAMES = "ijkl"
+from etagen.ir import WORD_BITS, Address, Buffer, Index, Role, Routine, Type
+from etagen.ir.program import Counter
 
 
 def memory_type(words: int) -> str:
@@ -11,15 +11,68 @@ def memory_type(words: int) -> str:
     return "uint64_t" if words == 1 else f"mem{words * WORD_BITS}"
 
 
+def pointee(buffer: Buffer, shared: str) -> str:
+    """What a pointer to it points to. `shared` begins the names of records."""
+    record = buffer.type and buffer.type.pointee
+    return f"{shared}_{record.name}_t" if record else memory_type(buffer.unit)
+
+
+def definition(record: Type, shared: str) -> str:
+    def member(name: str, part: Type) -> str:
+        item = part.pointee
+        if item is None:
+            return f"{memory_type(part.unit)} {name}[{part.words // part.unit}]"
+        return f"{shared}_{item.name}_t {name}" + f"[{part.words // item.words}]" * bool(part.item)
+
+    members = "".join(f"    {member(*pair)};\n" for pair in record.members)
+    return f"typedef struct {{\n{members}}} {shared}_{record.name}_t;"
+
+
 class Pointers:
     """Spells addresses inside the loops that are open."""
 
-    def __init__(self, prefix: str) -> None:
+    def __init__(self, routine: Routine, prefix: str, shared: str) -> None:
         self._prefix = prefix
+        self._shared = shared
+        self._taken = {buffer.name for buffer in (*routine.parameters, *routine.locals)}
         self.counters: list[Counter] = []
 
     def counter_name(self, counter: Counter) -> str:
-        return _COUNTER_NAMES[self.counters.index(counter)]
+        names = chain("ijkl", (f"i{number}" for number in count(5)))
+        free = (name for name in names if name not in self._taken)
+        return dict(zip(self.counters, free, strict=False))[counter]
+
+    def argument(self, address: Address, parameter: Buffer) -> str:
+        writes, wanted = parameter.role is Role.OUTPUT, parameter.type and parameter.type.pointee
+        if address.buffer.type:
+            text, part = self._part(address, wanted, parameter.words)
+            fits = part.pointee == wanted and part.unit == parameter.unit
+        else:
+            unit = address.buffer.unit if wanted else parameter.unit
+            text, fits = self.pointer(address, unit, writes=writes), not wanted
+        cast = f"({'const ' * (not writes)}{pointee(parameter, self._shared)} *)"
+        return text if fits else cast + (f"({text})" if " " in text.split("]")[-1] else text)
+
+    def _part(self, address: Address, wanted: Type | None, words: int) -> tuple[str, Type]:
+        """A pointer to the part of a typed buffer that suits best, and that part."""
+        whole, name = address.buffer.type, address.buffer.name
+        assert whole is not None
+        text, steps, options = name, address.steps, []
+        for path, part, rest in whole.parts_at(address.offset):
+            if path and isinstance(path[-1], str):
+                text += ("->" if len(path) == 1 else ".") + path[-1]
+            elif path:
+                own = tuple((c, step // part.words) for c, step in steps if step % part.words == 0)
+                steps = tuple((c, step) for c, step in steps if step % part.words)
+                text += f"[{self.index(Index(int(path[-1]), own))}]"
+            if not (rest or steps):
+                options.append(("&" * bool(path and part.members) + text, part))
+        exact = [option for option in options if wanted and option[1].pointee == wanted]
+        holding = [option for option in reversed(options) if option[1].words >= words]
+        if options:
+            return (exact or holding or options)[0]
+        moved = self.index(address.index, whole.unit)
+        return f"({memory_type(whole.unit)} *){name} + {moved}", Type(words, whole.unit)
 
     def index(self, index: Index, unit: int = 1) -> str:
         terms = [str(index.start // unit)] if index.start or not index.steps else []

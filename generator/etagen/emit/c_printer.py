@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from etagen.emit.c_body import INDENT, WORKSPACE, Body, workspace_unit
-from etagen.emit.c_memory import memory_type
+from etagen.emit.c_memory import memory_type, pointee
 from etagen.emit.heading import heading
 from etagen.ir import Buffer, Role, Routine, Value
 from etagen.ir.analysis import workspace_words
@@ -25,29 +25,33 @@ class CPrinter:
 
     def prototype(self, routine: Routine, suffix: str = "") -> str:
         parameters = [
-            f"{'const ' * (buffer.role is Role.INPUT)}{memory_type(buffer.unit)} *{buffer.name}"
-            for buffer in routine.parameters
+            f"{'const ' * (own.role is Role.INPUT)}{pointee(own, self._shared)} *{own.name}"
+            for own in routine.parameters
         ]
+        parameters += [f"size_t {count.name}" for count in routine.counts]
         if workspace_words(routine):
             parameters.append(f"{memory_type(workspace_unit(routine))} *{WORKSPACE}")
         return f"void {self._prefix}_{routine.name}{suffix}({', '.join(parameters)})"
 
-    def source(self, routines: Sequence[Routine]) -> str:
-        """The definitions of these routines, after the constants that they read."""
+    def source(self, routines: Sequence[Routine], defined: set[Buffer]) -> str:
+        """Their definitions, after the constants that they read. Those join the `defined`."""
         constants = {
             address.buffer: None
             for routine in routines
             for statement, _ in walk(routine.body)
             for address in addresses(statement)
-            if address.buffer.role is Role.CONSTANT
+            if address.buffer.role is Role.CONSTANT and address.buffer not in defined
         }
+        defined.update(constants)
         parts = [*map(self._constant, constants), *map(self._definition, routines)]
         return "\n\n".join([*self._legend(routines), *parts])
 
     def headers(self, routines: Sequence[Routine]) -> tuple[str, ...]:
         """Only those that these routines need: the widest take long to compile."""
         statements = (statement for routine in routines for statement, _ in walk(routine.body))
-        on_stack = (b.unit for r in routines if not r.uses_workspace for b in r.locals)
+        on_stack = (
+            b.unit for r in routines if not r.uses_workspace for b in r.locals if not b.type
+        )
         widest = max(on_stack, default=1)
         if widest > 2 or any(isinstance(s, Value) and s.words > 1 for s in statements):
             return self._target.headers

@@ -22,10 +22,11 @@ def heading(routine: Routine) -> list[str]:
     timing = "constant" if is_constant_time(routine) else "variable: operands index a table"
     sizes = [f"{buffer.name} {buffer.words:,}" for buffer in routine.parameters]
     sizes += [f"work {words:,}" for words in [workspace_words(routine)] if words]
+    most = "".join(f" {count.name} is at most {count.most}." for count in routine.counts)
     paragraphs = [
         routine.contract,
-        f"Words: {', '.join(sizes)}.",
-        f"Cost: {describe_cost(routine)}.",
+        f"Words: {', '.join(sizes)}.{most}",
+        f"Cost{' at most' * bool(most)}: {describe_cost(routine)}.",
         f"Timing: {timing}.",
     ]
     return [line for part in paragraphs for line in textwrap.wrap(part, TEXT_WIDTH)]

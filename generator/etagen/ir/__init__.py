@@ -8,6 +8,7 @@ from etagen.ir.program import (
     Buffer,
     Call,
     Comment,
+    Count,
     Index,
     Loop,
     Role,
@@ -16,6 +17,7 @@ from etagen.ir.program import (
     Store,
     Value,
 )
+from etagen.ir.types import Type
 
 __all__ = [
     "WORD_BITS",
@@ -25,6 +27,7 @@ __all__ = [
     "Builder",
     "Call",
     "Comment",
+    "Count",
     "Index",
     "Loop",
     "Op",
@@ -32,6 +35,7 @@ __all__ = [
     "Routine",
     "Statement",
     "Store",
+    "Type",
     "Value",
     "repeated",
 ]

@@ -23,6 +23,7 @@ from etagen.ir.program import (
     Buffer,
     Call,
     Comment,
+    Count,
     Counter,
     Index,
     Loop,
@@ -33,6 +34,7 @@ from etagen.ir.program import (
     Value,
     operands_of,
 )
+from etagen.ir.types import Type
 from etagen.ir.verifier import verify
 
 _COMMUTATIVE = frozenset({Op.XOR, Op.AND, Op.OR, Op.ADD, Op.MULTIPLY, Op.MULTIPLY_HALVES})
@@ -50,18 +52,24 @@ class Builder:
         self._uses_workspace = uses_workspace
         self._parameters: list[Buffer] = []
         self._locals: list[Buffer] = []
+        self.counts: list[Count] = []
         self._block: list[Statement] = []
         self._known: dict[object, Value] = {}
         self._serials = count()
         self._value_name = "t"
 
-    def buffer(self, name: str, role: Role, words: int, unit: int) -> Address:
+    def buffer(
+        self, name: str, role: Role, words: int, unit: int, of: Type | None = None
+    ) -> Address:
         """Add a parameter or a local buffer. A name that is taken gets a number."""
         taken = {buffer.name for buffer in (*self._parameters, *self._locals)}
         names = chain([name], (f"{name}{number}" for number in count(2)))
-        buffer = Buffer(next(name for name in names if name not in taken), role, words, unit)
+        buffer = Buffer(next(n for n in names if n not in taken), role, words, unit, type=of)
         (self._locals if role is Role.LOCAL else self._parameters).append(buffer)
         return buffer.at()
+
+    def typed(self, name: str, of: Type, role: Role) -> Address:
+        return self.buffer(name, role, of.words, of.unit, of if of.pointee else None)
 
     @contextmanager
     def naming(self, name: str) -> Iterator[None]:
@@ -161,16 +169,29 @@ class Builder:
     def comment(self, text: str) -> None:
         self._block.append(Comment(text))
 
-    def call(self, routine: Routine, *arguments: Address, comment: str = "") -> None:
-        self._block.append(Call(routine, arguments, comment))
+    def call(
+        self,
+        routine: Routine,
+        *arguments: Address,
+        comment: str = "",
+        counts: tuple[Count, ...] = (),
+    ) -> None:
+        self._block.append(Call(routine, arguments, comment, counts))
         self._known.clear()  # A call keeps no register, so recomputing beats reusing.
 
-    def iterate(self, times: int, *, unrolled: bool = False) -> Iterator[Index]:
+    def iterate(
+        self,
+        times: int,
+        *,
+        unrolled: bool = False,
+        limit: Count | None = None,
+        backward: bool = False,
+    ) -> Iterator[Index]:
         """Make a loop of the body of the `for` statement that this drives, or repeat that body."""
-        if unrolled or times <= 1:
+        if limit is None and (unrolled or times <= 1):
             yield from map(Index, range(times))
             return
-        counter = Counter(times)
+        counter = Counter(times, limit, backward)
         outer, self._block = self._block, []
         self._known.clear()
         yield Index(0, ((counter, 1),))
@@ -187,6 +208,7 @@ class Builder:
             _without_unused(self._block, set()),
             counts_as,
             self._uses_workspace,
+            tuple(self.counts),
         )
         verify(routine)
         return routine

@@ -24,13 +24,16 @@ Memory = list[int | None]
 _Pointer = tuple[Memory, int]
 
 
-def run(routine: Routine, *arguments: Memory) -> None:
+def run(routine: Routine, *arguments: Memory, counts: Sequence[int] = ()) -> None:
     """Pass one list twice to make a result overwrite an operand."""
-    _Frame(routine, [(memory, 0) for memory in arguments]).run(routine.body)
+    _Frame(routine, [(memory, 0) for memory in arguments], counts).run(routine.body)
 
 
 class _Frame:
-    def __init__(self, routine: Routine, arguments: Sequence[_Pointer]) -> None:
+    def __init__(
+        self, routine: Routine, arguments: Sequence[_Pointer], counts: Sequence[int]
+    ) -> None:
+        self._limits = dict(zip(routine.counts, counts, strict=True))
         self._name = routine.name
         self._values: dict[Value, int] = {}
         self._counts: dict[Counter, int] = {}
@@ -51,10 +54,13 @@ class _Frame:
                     memory[start + index] = number >> index * WORD_BITS & ones(WORD_BITS)
             elif isinstance(statement, Call):
                 pointers = [self._resolve(argument) for argument in statement.arguments]
-                _Frame(statement.routine, pointers).run(statement.routine.body)
+                counts = [self._limits[count] for count in statement.counts]
+                _Frame(statement.routine, pointers, counts).run(statement.routine.body)
             elif isinstance(statement, Loop):
-                for count in range(statement.counter.count):
-                    self._counts[statement.counter] = count
+                counter = statement.counter
+                turns = range(self._limits[counter.limit] if counter.limit else counter.count)
+                for count in reversed(turns) if counter.backward else turns:
+                    self._counts[counter] = count
                     self.run(statement.body)
 
     def _compute(self, value: Value) -> int:

@@ -2,7 +2,7 @@
 
 A routine takes pointers and returns nothing. Its first parameter is its result. That may be the
 very same memory as an input of the same size, and otherwise overlaps none. There is no branch,
-and every loop has a fixed count.
+and every loop has a fixed count, or a public one that its routine is given.
 """
 
 from collections.abc import Iterator, Sequence
@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 
 from etagen.ir.operations import Op
+from etagen.ir.types import Type
 
 
 class Role(Enum):
@@ -30,16 +31,28 @@ class Buffer:
     """The width in words of its usual access, which printers index by."""
     data: tuple[int, ...] = ()
     """The words of a constant."""
+    type: Type | None = None
+    """If it has parts with names."""
 
     def at(self, offset: int = 0) -> "Address":
         return Address(self, offset)
 
 
+@dataclass(frozen=True)
+class Count:
+    """A parameter that says how many items of some arrays are in use, from 0 on."""
+
+    name: str
+    most: int
+
+
 @dataclass(frozen=True, eq=False)
 class Counter:
-    """Runs from 0 to count - 1 in one loop."""
+    """Runs from 0 to count - 1 in one loop; or, with a limit, over the numbers below that."""
 
     count: int
+    limit: Count | None = None
+    backward: bool = False
 
 
 Steps = tuple[tuple[Counter, int], ...]
@@ -128,6 +141,7 @@ class Call:
     routine: "Routine"
     arguments: tuple[Address, ...]
     comment: str = ""
+    counts: tuple[Count, ...] = ()
 
 
 @dataclass(frozen=True, eq=False)
@@ -155,6 +169,8 @@ class Routine:
     """What a call to it is counted as, such as "multiplication"; if empty, count its own calls."""
     uses_workspace: bool = False
     """Its locals live in memory that the caller provides, not on the stack."""
+    counts: tuple[Count, ...] = ()
+    """A routine with any is written in C, so assembly has only fixed loops."""
 
 
 def operands_of(statement: Statement) -> tuple[Value, ...]:

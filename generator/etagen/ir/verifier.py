@@ -52,9 +52,15 @@ class _Verifier:
                 self._check_call(statement)
             elif isinstance(statement, Loop):
                 self._require(statement.counter.count > 0, "a loop that never runs")
+                self._check_limit(statement.counter)
                 self._counters.append(statement.counter)
                 self.check_block(statement.body, set(defined))
                 self._counters.pop()
+
+    def _check_limit(self, counter: Counter) -> None:
+        limit = counter.limit
+        is_given = limit in self._routine.counts and limit and limit.most == counter.count
+        self._require(bool(is_given) or not (limit or counter.backward), "a foreign count")
 
     def _check_value(self, value: Value) -> None:
         if value.address is not None:
@@ -91,6 +97,9 @@ class _Verifier:
     def _check_call(self, call: Call) -> None:
         parameters = call.routine.parameters
         self._require(len(call.arguments) == len(parameters), "a wrong number of arguments")
+        pairs = zip(call.counts, call.routine.counts, strict=True)
+        fit = all(own in self._routine.counts and own.most <= other.most for own, other in pairs)
+        self._require(fit, "a foreign count")
         has_workspace = self._routine.uses_workspace or not call.routine.uses_workspace
         self._require(has_workspace, "a call from a stack routine to a workspace routine")
         result, result_words = call.arguments[0], parameters[0].words
@@ -99,6 +108,9 @@ class _Verifier:
             if may_coincide(result.buffer, argument.buffer):
                 same = argument.index == result.index and parameter.words == result_words
                 read, written = argument.extent(parameter.words), result.extent(result_words)
+                if argument.steps == result.steps:
+                    read = range(argument.offset, argument.offset + parameter.words)
+                    written = range(result.offset, result.offset + result_words)
                 apart = read.start >= written.stop or written.start >= read.stop
                 self._require(same or apart, f"arguments of {call.routine.name} partly overlap")
 

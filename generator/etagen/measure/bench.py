@@ -10,7 +10,7 @@ from etagen.errors import NoSuchCombinationError
 from etagen.measure.build import build, compiler, require_runnable
 from etagen.measure.timing import OPERATIONS, Benchmark, measure, processor
 from etagen.plan import Request, in_named_mode, make_plan
-from etagen.plan.request import flag
+from etagen.plan.request import flag, named
 from etagen.plan.small.multiplication import has_window
 from etagen.progress import Progress
 
@@ -52,7 +52,8 @@ def _distinct_sources(
     for index, request in enumerate(requests):
         progress("Generating", index, len(requests))
         try:
-            plan = in_named_mode(make_plan(Request.of(request).for_this_machine(), progress))
+            plan = make_plan(Request.of(named(request)).for_this_machine(), progress)
+            plan = plan if plan.family.asked.formulas else in_named_mode(plan)
             require_runnable(plan)
             if plan.options not in seen:
                 yield Sources(plan)

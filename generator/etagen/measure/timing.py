@@ -32,6 +32,7 @@ _LABELLED = (
     "pairing",
     "unroll",
     "emit",
+    "formulas",
 )
 _ALWAYS_LABELLED = ("isa", "mode", "mul", "window")
 _MAX_LABEL_VALUE = 32
@@ -111,11 +112,17 @@ def _functions(plan: Plan, operations: Sequence[str]) -> dict[str, str]:
     """The row of the bundle's benchmark for each operation that it has."""
     vertical = plan.method.mode == "vertical"
     # The Frobenius map is the square, the cube or nothing at all.
-    absent = ("pairing", *{2: ("cube",), 3: ("sqr",)}.get(plan.characteristic, ("cube", "root")))
+    absent = (
+        "pairing",
+        *{2: ("cube",), 3: ("sqr",)}.get(plan.family.characteristic, ("cube", "root")),
+    )
     stem = "vfe" if vertical else "fe"
     names = {op: _ROWS.get(op, "{}_" + op).format(stem) for op in operations if op not in absent}
     if plan.subgroup and "pairing" in operations:
         names["pairing"] = "pairing_many" if vertical else "pairing"
+    file = plan.family.asked.formulas
+    for name in file.routines if file and operations is OPERATIONS else ():
+        names |= {f"{name}{end}()": name + end for end in ("", "_many")}
     return names
 
 

@@ -1,8 +1,7 @@
 """Searches multipliers, windows and trees on this machine, the most promising first."""
 
 import time
-from collections.abc import Iterator
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
@@ -11,11 +10,8 @@ from etagen.bundle import Sources
 from etagen.errors import NoSuchCombinationError
 from etagen.measure.build import Build, build, compiler, require_runnable
 from etagen.measure.timing import Benchmark, Measurement, Turn, processor, summarise, take_turns
-from etagen.notation import PrimePower
-from etagen.plan import Plan, PrimePlan, Request, in_named_mode, make_plan
+from etagen.plan import Plan, Request, in_named_mode, make_plan
 from etagen.plan.asked import MULTIPLIER_OPTIONS
-from etagen.plan.prime.planner import prime_alternatives
-from etagen.plan.small.method import Method, alternatives, choose_method
 from etagen.progress import Progress, silent
 
 TRIAL_ROUNDS = 3
@@ -51,7 +47,10 @@ def search(asked: Plan, seconds: float, progress: Progress) -> Search:
     started, default = time.monotonic(), in_named_mode(asked)
     operation = "pairing" if default.subgroup else "mul"
     assert default.request is not None
-    plans = list(_other_plans(default.request, default))
+    plans = [
+        replace(default, method=m)
+        for m in default.family.alternatives(default.request, default.method)
+    ]
 
     with TemporaryDirectory(prefix="etagen-") as scratch:
         progress(_TASK, 0, int(seconds))
@@ -88,7 +87,7 @@ def search(asked: Plan, seconds: float, progress: Progress) -> Search:
 def _as_asked(asked: Plan, winner: Plan) -> Plan:
     """So that regenerating repeats it. The mode is stored only where the multiplier needs that."""
     assert asked.request is not None
-    options = asdict(asked.request) | {n: winner.options.get(n) for n in MULTIPLIER_OPTIONS}
+    options = vars(asked.request) | {n: winner.options.get(n) for n in MULTIPLIER_OPTIONS}
     plan = make_plan(Request.of(options))
     if plan.named_mode == winner.method.mode:
         return plan
@@ -98,26 +97,6 @@ def _as_asked(asked: Plan, winner: Plan) -> Plan:
 def _ratios(own: list[Turn], standard: list[Turn], operation: str) -> list[float]:
     """Within each round. Noise only slows, so the least sample of a turn stands for it."""
     return [min(a[operation]) / min(b[operation]) for a, b in zip(own, standard, strict=True)]
-
-
-def _other_plans(request: Request, default: Plan) -> Iterator[Plan]:
-    if isinstance(default, PrimePlan):
-        yield from prime_alternatives(request, default)
-        return
-    field = PrimePower(default.field.characteristic, default.field.degree)
-    for variant in alternatives(request, field):
-        try:
-            method = choose_method(variant, field)
-        except NoSuchCombinationError:
-            continue
-        if _identity(method) != _identity(default.method) and (
-            default.subgroup or method.schedule == default.method.schedule
-        ):
-            yield replace(default, method=method)
-
-
-def _identity(method: Method) -> tuple[str, str | None]:
-    return method.multipliers.main.description, method.schedule
 
 
 def _labelled(measurements: list[Measurement]) -> tuple[Measurement, ...]:

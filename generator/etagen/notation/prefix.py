@@ -3,20 +3,11 @@
 import re
 
 from etagen.errors import EtagenError
+from etagen.identifiers import KEYWORDS
 from etagen.notation.quoting import quote
 
 MAX_LENGTH = 48
 
-_KEYWORDS = """
-    alignas alignof and and_eq asm auto bitand bitor bool break case catch char char8_t char16_t
-    char32_t class co_await co_return co_yield compl concept const const_cast consteval constexpr
-    constinit continue contract_assert decltype default delete do double dynamic_cast else enum
-    explicit export extern false float for friend goto if inline int long mutable namespace new
-    noexcept not not_eq nullptr operator or or_eq private protected public register
-    reinterpret_cast requires restrict return short signed sizeof static static_assert static_cast
-    struct switch template this thread_local throw true try typedef typeid typename typeof
-    typeof_unqual union unsigned using virtual void volatile wchar_t while xor xor_eq
-"""
 _ISO_C_HEADERS = """
     assert complex ctype errno fenv float inttypes iso646 limits locale math setjmp signal stdalign
     stdarg stdatomic stdbit stdbool stdckdint stddef stdint stdio stdlib stdnoreturn string tgmath
@@ -69,7 +60,7 @@ def _fault(text: str) -> str | None:
         return f"has {len(text)} characters and the limit is {MAX_LENGTH}"
     if text.startswith("_"):
         return "starts with an underscore, and C reserves such names"
-    if text in _KEYWORDS.split():
+    if text in KEYWORDS:
         return "is a keyword of C or C++"
     # File names ignore letter case on macOS and Windows.
     if text.lower() in _HEADERS or _INTRINSICS_HEADER.fullmatch(text.lower()):

@@ -3,8 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import fields
 
-from etagen.plan.base import Resolved
-from etagen.plan.planner import Plan
+from etagen.plan.base import Plan, Resolved
 from etagen.plan.request import Request
 
 OPTION_NAMES = tuple(field.name for field in fields(Request))
@@ -27,7 +26,7 @@ def asked_options(plan: Plan) -> Resolved:
             return chosen[name]
         if not request.sets(name) or value is False:
             return None
-        if name in MATHEMATICAL_OPTIONS:
+        if name in (*MATHEMATICAL_OPTIONS, "formulas"):
             return chosen[name]
         return "".join(value.lower().split()) if isinstance(value, str) else value
 

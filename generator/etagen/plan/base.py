@@ -1,10 +1,20 @@
-"""What the plans of every kind of field have alike."""
+"""A plan, and what the planner asks of each family of fields."""
 
+from abc import ABC, abstractmethod
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
-from typing import ClassVar, Literal, Self
+from functools import cached_property
+from typing import Any, ClassVar, Protocol, Self
 
+from etagen.algebra.domain import Domain
+from etagen.algebra.subgroup import Subgroup
 from etagen.errors import NoSuchCombinationError
-from etagen.plan.request import Request, flag, one_of
+from etagen.formulas.pairing import Pairing
+from etagen.kernels.representation import Representation
+from etagen.language.evaluator import Setting
+from etagen.plan.machine import ON_ZEN_3
+from etagen.plan.request import Choice, Request, flag, one_of
+from etagen.targets import Target
 
 Resolved = dict[str, str | int | None]
 
@@ -13,32 +23,170 @@ FIELD_ALONE = "This is a field's arithmetic with no pairing; how safe it is depe
 _FOR_THE_PAIRING = ("curve_b", "cofactor", "schedule", "pairing")
 
 
+class Formulas(Setting, Protocol):
+    pairing: Pairing | None
+
+
 @dataclass(frozen=True, kw_only=True)
-class BasePlan:
-    family: ClassVar[Literal["small", "prime"]]
+class Method:
+    """How to compute."""
+
+    target: Target
+    mode: str
+    lanes: int
+    unroll: str
+    emit: str
+    choices: tuple[Choice, ...]
+    notes: tuple[str, ...]
+    is_named: bool
+
+
+@dataclass(frozen=True)
+class LaneUse:
+    fewest: int | None = None
+    """From this many on, a pass over the lanes beats single pairings. None if it never does."""
+    product_time: float = 0
+    """Of a product in all lanes, in single products, as far as it can be trusted."""
+    multiplies: bool = False
+    """Whether a batch of products gains more than its way in and out of the lanes costs."""
+    only_on_zen_3: bool = False
+    """Whether passes on other processors may lose."""
+    insists: bool = False
+    """A multiplier for lanes was named, so batches use it even where single calls are faster."""
+
+
+class Family(ABC):
+    """One field and its curve. A search runs when its result is first needed."""
+
+    kind: ClassVar[str]
+    title: ClassVar[str]
+    options: ClassVar[Collection[str]]
+    multipliers: ClassVar[Collection[str]]
+    """Those two are what no other family has."""
+    encodings: tuple[str, ...] = ()
+    """Of other systems."""
+
+    def __init__(self, asked: Request) -> None:
+        self.asked = asked
+
+    @cached_property
+    def only_field(self) -> bool:
+        if self.asked.only is None:
+            return False
+        one_of("only", self.asked.only, ("field",))
+        for name in filter(self.asked.sets, _FOR_THE_PAIRING):
+            raise NoSuchCombinationError(
+                f"{flag(name)} is for the pairing, and --only field leaves that out. Drop either."
+            )
+        return True
+
+    @property
+    @abstractmethod
+    def characteristic(self) -> int: ...
+
+    @property
+    @abstractmethod
+    def stem(self) -> str:
+        """Of the default prefix, and of the folder's name."""
+
+    @property
+    @abstractmethod
+    def subgroup(self) -> Subgroup | None: ...
+
+    @property
+    @abstractmethod
+    def domain(self) -> Domain: ...
+
+    @property
+    @abstractmethod
+    def security(self) -> str: ...
+
+    @abstractmethod
+    def method(self, request: Request) -> Method: ...
+
+    @abstractmethod
+    def with_lanes(self, request: Request, method: Any) -> Method:
+        """The same single calls, with lanes beside them."""
+
+    @abstractmethod
+    def alternatives(self, request: Request, method: Any) -> Iterator[Method]:
+        """With each other multiplier that the request leaves open, the most promising first."""
+
+    @abstractmethod
+    def lane_use(self, method: Any) -> LaneUse: ...
+
+    @abstractmethod
+    def chosen(self, method: Any) -> Resolved:
+        """The values of its own options, and of --field and --mul."""
+
+    @abstractmethod
+    def choices(self, method: Any) -> tuple[Choice, ...]: ...
+
+    @abstractmethod
+    def summary(self, method: Any) -> tuple[str, str]:
+        """Of single calls, and of the lanes."""
+
+    @abstractmethod
+    def representations(
+        self, method: Any
+    ) -> Iterator[tuple[Representation, Representation | None]]:
+        """Of single elements, and in lanes. A later one has more room for sums."""
+
+    @abstractmethod
+    def describe(self, single: Any, lanes: Any) -> tuple[Choice, ...]:
+        """What those representations chose."""
+
+    @abstractmethod
+    def formulas(self, method: Any) -> Formulas: ...
+
+
+@dataclass(frozen=True)
+class Plan:
+    family: Family
+    method: Method
+    prefix: str
     named_mode: str
     """In the folder's name: the mode that was asked for, or else that of single calls."""
     request: Request | None = None
     """As it was asked. A variant has none."""
-    amalgamate: bool = False
-    only_field: bool = False
     variants: tuple[Self, ...] = ()
     """Of a bundle that chooses at run time: a plan for each instruction set, the oldest first."""
 
     @property
-    def common_options(self) -> Resolved:
-        """Each is stored only where it is set."""
-        flags: Resolved = {"amalgamate": self.amalgamate, "only": "field" * self.only_field}
-        return {name: value for name, value in flags.items() if value}
+    def subgroup(self) -> Subgroup | None:
+        return self.family.subgroup
 
+    @property
+    def lane_use(self) -> LaneUse:
+        return self.family.lane_use(self.method) if self.method.mode == "vertical" else LaneUse()
 
-def asks_only_field(request: Request) -> bool:
-    if request.only is None:
-        return False
-    one_of("only", request.only, ("field",))
-    for name in _FOR_THE_PAIRING:
-        if request.sets(name):
-            raise NoSuchCombinationError(
-                f"{flag(name)} is for the pairing, and --only field leaves that out. Drop either."
-            )
-    return True
+    @property
+    def uses_lanes(self) -> bool:
+        """Whether any batch gains by them."""
+        has_batches = self.subgroup or self.family.asked.formulas
+        return self.lane_use.multiplies or bool(has_batches and self.lane_use.fewest)
+
+    @property
+    def summary(self) -> str:
+        """Of the method, for one level among several."""
+        single, lanes = self.family.summary(self.method)
+        batches = f", with batches on {lanes}{ON_ZEN_3 * self.lane_use.only_on_zen_3}"
+        return single + batches * self.uses_lanes
+
+    @property
+    def name(self) -> str:
+        """The name of its folder, unless the user gives one."""
+        field = str(self.options["field"])
+        stem = self.family.stem if "^" in field or ":" in field else field
+        return f"{stem}-{self.method.target.name}-{self.named_mode}"
+
+    @property
+    def options(self) -> Resolved:
+        """What was chosen for each option. The last three are stored only where they are set."""
+        method, asked = self.method, self.family.asked
+        chosen = self.family.chosen(method) | {"isa": method.target.name, "prefix": self.prefix}
+        chosen |= {name: getattr(method, name) for name in ("mode", "lanes", "unroll", "emit")}
+        flags: Resolved = {"amalgamate": asked.amalgamate, "only": "field" * self.family.only_field}
+        flags["formulas"] = str(asked.formulas or "")
+        chosen |= {name: value for name, value in flags.items() if value}
+        return {name: chosen[name] for name in vars(asked) if name in chosen}

@@ -10,7 +10,7 @@ from etagen.algebra.small.subgroup import choose_subgroup
 from etagen.algebra.subgroup import Subgroup
 from etagen.notation.field import CURVE_NAMES
 from etagen.plan.machine import MODES
-from etagen.plan.prime.planner import SECURITY, equation, prime_methods_for
+from etagen.plan.prime.family import SECURITY, equation, prime_methods_for
 from etagen.plan.small.mathematics import curve_equation
 from etagen.plan.small.multiplication import methods_for
 from etagen.targets import FAMILIES, TARGETS, host_features

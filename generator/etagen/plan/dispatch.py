@@ -7,16 +7,14 @@ on every processor, and it does without the options that it cannot meet.
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
-from typing import TypeVar
 
 from etagen.errors import NoSuchCombinationError
+from etagen.plan.base import Plan
 from etagen.plan.machine import describe_machine
-from etagen.plan.prime.planner import PrimePlan
 from etagen.plan.request import Choice, Request, flag
-from etagen.plan.small.planner import SmallPlan
 from etagen.targets import FAMILIES, Family, Level, host_family
 
-_Plan = TypeVar("_Plan", SmallPlan, PrimePlan)
+LEVEL_NAMES = [level.name for family in FAMILIES.values() for level in family.levels]
 
 _MULTIPLIER = {"mul": "auto", "window": None, "karatsuba": "auto"}
 _CONCESSIONS = ({"emit": "c"}, {"unroll": "auto"}, _MULTIPLIER, _MULTIPLIER | {"unroll": "auto"})
@@ -38,8 +36,8 @@ def levels_for(family: Family, request: Request, characteristic: int) -> list[Le
 
 
 def over_levels(
-    request: Request, family: Family, levels: list[Level], plan_for: Callable[[Request], _Plan]
-) -> _Plan:
+    request: Request, family: Family, levels: list[Level], plan_for: Callable[[Request], Plan]
+) -> Plan:
     plans, refusals = _attempts(request, levels, plan_for)
     if not plans:
         raise refusals[levels[len(levels) // 2]]
@@ -62,11 +60,11 @@ def over_levels(
     return replace(alike[-1], method=front, variants=tuple(variants), named_mode=named_mode)
 
 
-def _in_one_mode(requests: list[Request], plan_for: Callable[[Request], _Plan]) -> list[_Plan]:
+def _in_one_mode(requests: list[Request], plan_for: Callable[[Request], Plan]) -> list[Plan]:
     """All have the same interface: lanes that pay on one level are on each, or else on none."""
     plans = [plan_for(request) for request in requests]
 
-    def in_mode(mode: str) -> list[_Plan]:
+    def in_mode(mode: str) -> list[Plan]:
         pairs = zip(requests, plans, strict=True)
         return [p if p.method.mode == mode else plan_for(replace(r, mode=mode)) for r, p in pairs]
 
@@ -77,8 +75,8 @@ def _in_one_mode(requests: list[Request], plan_for: Callable[[Request], _Plan]) 
 
 
 def _attempts(
-    request: Request, levels: list[Level], plan_for: Callable[[Request], _Plan]
-) -> tuple[dict[Level, _Plan], dict[Level, NoSuchCombinationError]]:
+    request: Request, levels: list[Level], plan_for: Callable[[Request], Plan]
+) -> tuple[dict[Level, Plan], dict[Level, NoSuchCombinationError]]:
     plans, refusals = {}, {}
     for level in levels:
         try:
@@ -88,7 +86,7 @@ def _attempts(
     return plans, refusals
 
 
-def _conceded(request: Request, plan_for: Callable[[Request], _Plan]) -> Request:
+def _conceded(request: Request, plan_for: Callable[[Request], Plan]) -> Request:
     """It without as few options as it takes."""
     for concession in _CONCESSIONS:
         with suppress(NoSuchCombinationError):
@@ -97,7 +95,7 @@ def _conceded(request: Request, plan_for: Callable[[Request], _Plan]) -> Request
     return request
 
 
-def _describe_level(asked: Request, own: Request, plan: SmallPlan | PrimePlan) -> Choice:
+def _describe_level(asked: Request, own: Request, plan: Plan) -> Choice:
     names = (name for name in ("emit", "unroll", *_MULTIPLIER) if asked.sets(name))
     lost = [f"{flag(n)} {getattr(asked, n)}" for n in names if getattr(own, n) != getattr(asked, n)]
     reason = f"it cannot have {' or '.join(lost)}" * bool(lost)

@@ -1,25 +1,37 @@
-"""From a request to the plan for its kind of field, and from there to its routines."""
+"""From a request to its plan."""
 
+from contextlib import suppress
 from dataclasses import replace
 from functools import cache, partial
 
 from etagen.errors import NoSuchCombinationError
-from etagen.notation import NamedCurve, parse_field
+from etagen.notation import NamedCurve, check_prefix, parse_field
+from etagen.notation.prefix import MAX_LENGTH
+from etagen.plan.base import Family, Plan
 from etagen.plan.dispatch import family_for, levels_for, over_levels
-from etagen.plan.prime.library import build_prime_library
-from etagen.plan.prime.planner import PRIME_METHODS, PrimePlan, make_prime_plan
-from etagen.plan.request import Request
-from etagen.plan.routines import Library
-from etagen.plan.small.library import build_small_library
-from etagen.plan.small.multiplication import METHODS
-from etagen.plan.small.planner import SmallPlan, SmallPlanner
+from etagen.plan.prime.family import PrimeFamily
+from etagen.plan.request import Request, flag
+from etagen.plan.small.family import SmallFamily
 from etagen.progress import Progress, silent
 
-Plan = SmallPlan | PrimePlan
+_FAMILIES = (SmallFamily, PrimeFamily)
 
 
 def make_plan(request: Request, progress: Progress = silent) -> Plan:
-    return replace(_plan(request, progress), request=request)
+    field, architecture = parse_field(request.field), family_for(request)
+    _refuse_foreign(request, PrimeFamily if isinstance(field, NamedCurve) else SmallFamily)
+    family = (
+        PrimeFamily(request, field)
+        if isinstance(field, NamedCurve)
+        else SmallFamily(request, field, progress)
+    )
+    if request.formulas:
+        request.formulas.routines  # noqa: B018 (a mistake in the file comes before any search)
+    plan_for = cache(partial(_plan, family))
+    if architecture is None:
+        return replace(plan_for(request), request=request)
+    levels = levels_for(architecture, request, family.characteristic * (family.kind == "small"))
+    return replace(over_levels(request, architecture, levels, plan_for), request=request)
 
 
 def in_named_mode(plan: Plan) -> Plan:
@@ -29,28 +41,33 @@ def in_named_mode(plan: Plan) -> Plan:
     return make_plan(replace(plan.request, mode=plan.named_mode))
 
 
-def _plan(request: Request, progress: Progress) -> Plan:
-    field, family = parse_field(request.field), family_for(request)
-    _check_family_of_multiplier(request, is_prime=isinstance(field, NamedCurve))
-    if isinstance(field, NamedCurve):
-        prime = cache(partial(make_prime_plan, named=field))
-        if family:
-            return over_levels(request, family, levels_for(family, request, 0), prime)
-        return prime(request)
-    small = cache(SmallPlanner(request, field, progress).plan)
-    if family:
-        levels = levels_for(family, request, field.characteristic)
-        return over_levels(request, family, levels, small)
-    return small(request)
+def _plan(family: Family, request: Request) -> Plan:
+    """For one instruction set. The request differs from the family's only in how to compute."""
+    asked = family.asked
+    is_open = not (asked.sets("mode") or asked.lanes)
+    # Whatever can be refused at once comes before the searches.
+    _, method = (
+        family.only_field,
+        family.method(replace(request, mode=None) if is_open else request),
+    )
+    prefix = check_prefix(family.stem[:MAX_LENGTH] if asked.prefix is None else asked.prefix)
+    plan = Plan(family, method, prefix, method.mode)
+    family.choices(method)
+    if method.mode == "vertical":
+        return plan
+    if request.mode == "vertical":
+        return replace(plan, method=family.with_lanes(request, method))
+    if is_open and not request.sets("mode"):
+        with suppress(NoSuchCombinationError):
+            vertical = replace(plan, method=family.with_lanes(request, method))
+            return vertical if vertical.uses_lanes else plan
+    return plan
 
 
-def build_library(plan: Plan) -> Library:
-    return build_prime_library(plan) if isinstance(plan, PrimePlan) else build_small_library(plan)
-
-
-def _check_family_of_multiplier(request: Request, *, is_prime: bool) -> None:
+def _refuse_foreign(request: Request, own: type[Family]) -> None:
     mul = request.mul.strip().lower()
-    if is_prime and mul in METHODS:
-        raise NoSuchCombinationError(f"--mul {mul} is for the fields 2^m and 3^m. Use --mul auto.")
-    if not is_prime and any(mul in methods for methods in PRIME_METHODS.values()):
-        raise NoSuchCombinationError(f"--mul {mul} is for prime fields. Use --mul auto.")
+    for other in (family for family in _FAMILIES if family is not own):
+        if mul in other.multipliers:
+            raise NoSuchCombinationError(f"--mul {mul} is for {other.title}. Use --mul auto.")
+        for name in filter(request.sets, other.options):
+            raise NoSuchCombinationError(f"{flag(name)} is for {other.title}. Leave it out.")

@@ -3,10 +3,12 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, fields, replace
 from difflib import get_close_matches
+from os import PathLike
 from typing import Any, TypedDict, get_type_hints
 
-from etagen.errors import EtagenError
+from etagen.errors import EtagenError, FormulaError
 from etagen.notation import parse_integer, quote
+from etagen.operations.formula_file import FormulaFile
 
 
 class Options(TypedDict, total=False):
@@ -29,6 +31,7 @@ class Options(TypedDict, total=False):
     prefix: str | None
     amalgamate: bool | None
     only: str | None
+    formulas: str | PathLike[str] | None
 
 
 @dataclass(frozen=True)
@@ -51,6 +54,7 @@ class Request:
     prefix: str | None = None
     amalgamate: bool = False
     only: str | None = None
+    formulas: FormulaFile | None = None
 
     def sets(self, name: str) -> bool:
         """Whether it gives this option a value, other than auto."""
@@ -74,6 +78,14 @@ class Request:
         if "field" not in given:
             raise EtagenError("No field was named. Try --field 2^1223, or see 'etagen list'.")
         return Request(**given)
+
+
+def named(options: Mapping[str, object]) -> dict[str, object]:
+    """The options of a command or a call. Only those may name a file of formulas, which is code."""
+    path = options.get("formulas")
+    if path is None or (isinstance(path, str) and path in ("auto", "none")):
+        return {**options, "formulas": path and "auto"}
+    return {**options, "formulas": FormulaFile(path)}
 
 
 @dataclass(frozen=True)
@@ -107,6 +119,13 @@ def shown(number: int) -> str:
 
 
 def _typed(name: str, value: object) -> Any:
+    if name == "formulas":
+        if value == "auto" or isinstance(value, FormulaFile):
+            return None if value == "auto" else value
+        raise FormulaError(
+            f"This bundle has the formulas of {quote(str(value))}. That file is code, so it runs "
+            "only if you name it. Add --formulas with its path, or --formulas none to drop them."
+        )
     hint = get_type_hints(Request)[name]
     wanted = next(kind for kind in (int, str, bool) if kind in getattr(hint, "__args__", (hint,)))
     if wanted is int and isinstance(value, str):

@@ -43,7 +43,8 @@ class Constant(NamedTuple):
 
 
 def parameter_names(routine: Routine) -> list[str]:
-    return [*(b.name for b in routine.parameters), *["work"] * bool(workspace_words(routine))]
+    names = [buffer.name for buffer in routine.parameters] + [n.name for n in routine.counts]
+    return names + ["work"] * bool(workspace_words(routine))
 
 
 class Listing(ABC):

@@ -88,7 +88,7 @@ class Lowered:
                 arguments = [self._memory(address, 1) for address in statement.arguments]
                 if workspace_words(statement.routine):
                     arguments.append(Memory(None, 1, self._own_bytes, self._work))
-                self.steps.append(Invoke(statement.routine, tuple(arguments), statement.comment))
+                self.steps.append(Invoke(statement.routine, tuple(arguments), _note(statement)))
             elif isinstance(statement, Loop):
                 self._loop(statement)
             else:
@@ -268,6 +268,18 @@ class Lowered:
         target = Virtual(words, name)
         self.steps.append(Compute(kind, target, tuple(sources), name))
         return target
+
+
+def _note(call: Call) -> str:
+    """Where the comment does not say what the pointers are, their names do."""
+    pairs = zip(call.arguments, call.routine.parameters, strict=True)
+    names = (
+        a.buffer.type.spelled(a.buffer.name, a.offset, parameter.words)
+        if a.buffer.type and not a.steps
+        else a.buffer.name
+        for a, parameter in pairs
+    )
+    return call.comment or f"({', '.join(names)})"
 
 
 def _stride(loop: Loop) -> int:

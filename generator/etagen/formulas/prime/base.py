@@ -1,108 +1,83 @@
-"""Inverses and square roots in F_p and F_p^2, and the field's public operations."""
+"""Inverses and square roots in F_p and F_p^2."""
 
-from etagen.formulas.prime.chains import Group
-from etagen.formulas.prime.numbers import Number, routine
+from typing import Any, NamedTuple
+
+from etagen.formulas.chains import Chains
+from etagen.formulas.prime.fp2 import Fp2, N, parameters, routine_by_degree, times
+from etagen.language import Element, Mask, field, select
+from etagen.language.evaluator import evaluator
+from etagen.language.routines import library_routine as routine
+from etagen.language.values import Solution
 
 _FIELDS = ("fp", "fp2")
 
 
-@routine("r = a * b.", _FIELDS, a=1, b=1)
-def mul(a: Number, b: Number) -> Number:
+@routine_by_degree(_FIELDS, "r = a * b.")
+def mul(a: N, b: N) -> N:
     return a * b
 
 
-@routine("r = a^2.", _FIELDS, a=1)
-def sqr(a: Number) -> Number:
+@routine_by_degree(_FIELDS, "r = a^2.")
+def sqr(a: N) -> N:
     return a.square()
 
 
-_UNITS = Group(lambda a, b: (mul(*a, *b),), lambda a: (sqr(*a),))
+UNITS: Chains[Any] = Chains(mul, sqr)
 
 
-def _power(a: Number, exponent: int) -> Number:
-    return _UNITS.power((a,), exponent)[0] if exponent else a.constant(1)
+@routine_by_degree(_FIELDS, "r = 1/a, or 0 for a = 0.")
+def inv(a: N) -> N:
+    if isinstance(a, Fp2):
+        return a.conjugate() * a.norm().reduced("norm").inverse()
+    return a.kernel("inverse") if evaluator().has_inverse else a ** (field().order - 2)
 
 
-@routine("r = 1/a, or 0 for a = 0.", _FIELDS, a=1)
-def inv(a: Number) -> Number:
-    if len(a.parts) == 2:
-        return a.conjugate() * inv(a.norm().reduced("norm"))
-    if a.field.has_inverse:
-        return a.lifted(a.field.inverse(*a.parts))
-    return _power(a, a.field.curve.p - 2)
+class SomeRoot(NamedTuple):
+    root: Element
+    is_square: Mask
 
 
 @routine(
-    "r[1] = whether a is a square, and r[0] = a root of a, or else of beta a, by Tonelli and "
-    "Shanks. Every step is taken, and a selection keeps it or not.",
-    a=1,
+    "r = whether a is a square, and a root of a, or else of beta a, by Tonelli and Shanks. Every "
+    "step is taken, and a selection keeps it or not."
 )
-def fp_some_root(a: Number) -> tuple[Number, Number]:
-    p, beta = a.field.curve.p, a.field.curve.beta
+def fp_some_root(a: Element) -> SomeRoot:
+    p, beta = field().order, parameters().beta
     twos = ((p - 1) & (1 - p)).bit_length() - 1
-    odd, one = (p - 1) >> twos, a.constant(1)
-    half = _power(a, odd // 2)
+    odd = (p - 1) >> twos
+    half = a ** (odd // 2)
     root = mul(half, a).reduced("root")
     # Throughout, root^2 = a * error, and each step halves the order of the error.
     error, factor = mul(half, root).reduced("error"), pow(beta, odd, p)
-    is_square = ~(_UNITS.squared((error,), twos - 1)[0] + one).is_zero()
-    root = is_square.select(root, root.times((pow(beta, (odd + 1) // 2, p), 0), "root_of_beta"))
-    keep = is_square
+    keep = is_square = ~(UNITS.squared(error, twos - 1) + 1).is_zero()
+    root = select(is_square, root, times(root, (pow(beta, (odd + 1) // 2, p), 0), "root_of_beta"))
     for order in range(twos - 1, 0, -1):
-        error = keep.select(error, error.times((factor, 0), f"unity_{order + 1}"))
-        keep = (_UNITS.squared((error,), order - 1)[0] - one).is_zero()
-        root = keep.select(root, root.times((factor, 0), f"unity_{order + 1}"))
+        error = select(keep, error, times(error, (factor, 0), f"unity_{order + 1}"))
+        keep = (UNITS.squared(error, order - 1) - 1).is_zero()
+        root = select(keep, root, times(root, (factor, 0), f"unity_{order + 1}"))
         factor = factor * factor % p
-    return root, is_square
+    return SomeRoot(root, is_square)
 
 
-def is_square(a: Number) -> Number:
-    in_base = a.norm() if len(a.parts) == 2 else a
-    return a.lifted(fp_some_root(in_base.reduced())[1].parts[0])
+def is_square(a: N) -> Mask:
+    return fp_some_root(a.norm() if isinstance(a, Fp2) else a).is_square
 
 
-def _some_root_in_fp2(a: Number) -> tuple[Number, Number]:
-    """With n^2 the norm and d = (a0 + n)/2, the root x + yi has x^2 = d or beta y^2 = d."""
-    p, beta = a.field.curve.p, a.field.curve.beta
-    real, imaginary = (Number(a.field, (part,)) for part in a.parts)
-    modulus, has_root = fp_some_root(a.norm().reduced("norm"))
-    half = (real + modulus).times(((p + 1) // 2, 0), "half").reduced("d")
-    root, is_real = fp_some_root(half.is_zero().select(real, half))
-    root = is_real.select(root, root.times((pow(beta, -1, p), 0), "over_beta"))
-    other = mul(imaginary, inv(2 * root))
-    pair = Number(a.field, (*root.parts, *other.parts))
-    return is_real.select(pair, Number(a.field, pair.parts[::-1])), a.lifted(has_root.parts[0])
+@routine_by_degree(_FIELDS, "r = a square root of a, and whether there is one.")
+def either_root(a: N) -> Solution[N]:
+    """In F_p^2, with n^2 the norm and d = (a0 + n)/2, the root x + yi has x^2 or beta y^2 = d."""
+    if isinstance(a, Element):
+        return Solution(*fp_some_root(a))
+    p, beta = field().order, parameters().beta
+    modulus, exists = fp_some_root(a.norm().reduced("norm"))
+    half = times(a.re + modulus, ((p + 1) // 2, 0), "half").reduced("d")
+    root, is_real = fp_some_root(select(half.is_zero(), a.re, half))
+    root = select(is_real, root, times(root, (pow(beta, -1, p), 0), "over_beta"))
+    other = mul(a.im, inv(2 * root))
+    return Solution(select(is_real, Fp2(root, other), Fp2(other, root)), exists)
 
 
-@routine(
-    "r[0] = the square root of a whose sgn0 is `odd`, and r[1] = 0; or, if there is none, "
-    "r[0] = 0 and r[1] = 1.",
-    _FIELDS,
-    a=1,
-    odd=1,
-)
-def signed_root(a: Number, odd: Number) -> tuple[Number, Number]:
-    root, has_root = fp_some_root(a) if len(a.parts) == 1 else _some_root_in_fp2(a)
-    is_right = root.sgn0().select(odd, ~odd)
-    root = has_root.select(is_right.select(root, -root), a.constant(0))
-    return root.canonical(), ~has_root
-
-
-@routine("r[0] = the even square root of a, and r[1] = 0; or r[0] = 0 and r[1] = 1.", a=1)
-def sqrt(a: Number) -> tuple[Number, Number]:
-    return signed_root(a, a.truth(False))
-
-
-@routine("r = a * b, below p.", a=1, b=1)
-def canonical_mul(a: Number, b: Number) -> Number:
-    return (a * b).canonical()
-
-
-@routine("r = the element that the integer a below p stands for: a R, below p.", a=1)
-def from_plain(a: Number) -> Number:
-    return (a * a.constant(a.field.radix, "r_squared")).canonical()
-
-
-@routine("r = the integer below p that the element a stands for: a / R.", a=1)
-def to_plain(a: Number) -> Number:
-    return (a * a.truth(True)).canonical()
+@routine_by_degree(_FIELDS, "r = the square root of a whose sgn0 is `odd`, or 0 if there is none.")
+def signed_root(a: N, odd: Mask) -> Solution[N]:
+    root, exists = either_root(a)
+    return Solution(select(exists, select(root.is_odd() ^ odd, -root, root), 0), exists)

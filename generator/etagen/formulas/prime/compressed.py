@@ -7,10 +7,12 @@ leaves the other two out, and divides once at the end to get them back.
 from functools import reduce
 from itertools import accumulate
 
+from etagen.formulas.chains import Chains, signed_bits
 from etagen.formulas.prime.base import inv, mul
-from etagen.formulas.prime.chains import Group, signed_bits
-from etagen.formulas.prime.numbers import Number, Numbers, repeated, routine
-from etagen.formulas.prime.tower import squared_without_two
+from etagen.formulas.prime.fp2 import Fp2, like
+from etagen.formulas.prime.tower import Numbers, karabina_square
+from etagen.language import repeat, select
+from etagen.language.routines import library_routine as routine
 
 _DECOMPRESSION_COST = 4
 _INVERSION_COST = 20
@@ -18,27 +20,27 @@ _MULTIPLICATION_COST = 10
 """All three count what one compressed squaring saves."""
 
 
-@routine("r = the coefficients of v, v^2, w and v^2 w in f^2, from those of the cyclotomic f.", g=4)
+@routine("r = the coefficients of v, v^2, w and v^2 w in f^2, from those of the cyclotomic f.")
 def compressed_sqr(g: Numbers) -> Numbers:
-    return squared_without_two(g)
+    return karabina_square(g)
 
 
-@routine("r = the numerator and denominator of the coefficient of vw, from the four kept.", g=4)
+@routine("r = the numerator and denominator of the coefficient of vw, from the four kept.")
 def missing_fraction(g: Numbers) -> Numbers:
     a, b, c, d = g
     usual = (d.square().times_xi() + 3 * a.square() - 2 * b).reduced("usual")
     is_special = c.is_zero()
-    return is_special.select(2 * (a * d), usual), is_special.select(b, 4 * c)
+    return select(is_special, 2 * (a * d), usual), select(is_special, b, 4 * c)
 
 
-@routine("r = the cyclotomic f, from its four kept coefficients and that of vw.", g=4, vw=1)
-def decompressed(g: Numbers, vw: Number) -> Numbers:
+@routine("r = the cyclotomic f, from its four kept coefficients and that of vw.")
+def decompressed(g: Numbers, vw: Fp2) -> Numbers:
     a, b, c, d = g
     inner = (2 * vw.square() + c * d - 3 * (a * b)).reduced("inner")
-    return inner.times_xi() + vw.constant(1), a, b, c, vw, d
+    return inner.times_xi() + like(vw, 1), a, b, c, vw, d
 
 
-def sparse_power(group: Group, f: Numbers, exponent: int) -> Numbers | None:
+def sparse_power(group: Chains[Numbers], f: Numbers, exponent: int) -> Numbers | None:
     """None if the usual way costs less."""
     digits = {i: digit for i, digit in enumerate(reversed(signed_bits(exponent))) if digit}
     positions = [position for position in digits if position]
@@ -58,7 +60,7 @@ def _squares(f: Numbers, positions: list[int]) -> list[Numbers]:
     """f^(2^position) for each. A denominator is zero only if f is 1, and then all are."""
     rows: list[Numbers] = [(f[1], f[2], f[3], f[5])]
     for before, position in zip([0, *positions], positions, strict=False):
-        rows.append(repeated(position - before - 1, compressed_sqr, compressed_sqr(rows[-1]), "g"))
+        rows.append(repeat(position - before - 1, compressed_sqr, compressed_sqr(rows[-1])))
     numerators, denominators = zip(*map(missing_fraction, rows[1:]), strict=True)
     products = list(accumulate(denominators, mul))
     inverse, squares = inv(products[-1]), []

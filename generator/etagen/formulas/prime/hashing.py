@@ -1,36 +1,38 @@
 """RFC 9380's maps from a field element to a point of the curve."""
 
+from functools import partial
+
 from etagen.algebra.prime.hashing import sswu_suite, svdw_constants
 from etagen.algebra.prime.isogeny import Polynomial
+from etagen.formulas.groups import Point
 from etagen.formulas.prime.base import inv, is_square, mul, signed_root, sqr
-from etagen.formulas.prime.numbers import Number, Numbers, routine
+from etagen.formulas.prime.fp2 import N, like, parameters, routine_by_degree, times
 from etagen.formulas.prime.points import GROUPS, group_of, right_side
+from etagen.language import select
 
 
-def _evaluated(polynomial: Polynomial, x: Number, name: str) -> Number:
-    names = (f"{group_of(x)}_{name}_{degree}" for degree in range(len(polynomial)))
-    *lower, total = map(x.constant, polynomial, names)
-    for coefficient in reversed(lower):
-        total = mul(total, x) + coefficient
+def _evaluated(polynomial: Polynomial, x: N, name: str) -> N:
+    stem, top = f"{group_of(x)}_{name}", len(polynomial) - 1
+    total = like(x, polynomial[top], f"{stem}_{top}")
+    for power in reversed(range(top)):
+        total = mul(total, x) + like(x, polynomial[power], f"{stem}_{power}")
     return total.reduced(name)
 
 
-@routine(
-    "r = the projective point that the simplified SWU map and its isogeny give for t.", GROUPS, t=1
-)
-def map_by_sswu(t: Number) -> Numbers:
-    curve, group = t.field.curve, group_of(t)
-    suite, f, one = sswu_suite(curve, group), curve.fp2, t.constant(1)
+@routine_by_degree(GROUPS, "r = the point that the simplified SWU map and its isogeny give for t.")
+def map_by_sswu(t: N) -> Point[N]:
+    curve, group = parameters().curve, group_of(t)
+    suite, f, one = sswu_suite(curve, group), curve.fp2, like(t, 1)
 
-    def y_squared(x: Number) -> Number:
+    def y_squared(x: N) -> N:
         return _evaluated((suite.b, suite.a, (0, 0), (1, 0)), x, "isogenous")
 
-    scaled = sqr(t).times(suite.z, f"{group}_z").reduced("ztt")
+    scaled = times(sqr(t), suite.z, f"{group}_z").reduced("ztt")
     inverse = inv(sqr(scaled) + scaled)
-    factor = inverse.is_zero().select(t.constant(f.inv(suite.z), f"{group}_over_z"), -one - inverse)
-    first = factor.times(f.div(suite.b, suite.a), f"{group}_b_over_a").reduced("x1")
-    x = is_square(y_squared(first)).select(first, mul(scaled, first)).reduced("x")
-    y, _ = signed_root(y_squared(x), t.sgn0())
+    factor = select(inverse.is_zero(), like(t, f.inv(suite.z), f"{group}_over_z"), -one - inverse)
+    first = times(factor, f.div(suite.b, suite.a), f"{group}_b_over_a").reduced("x1")
+    x = select(is_square(y_squared(first)), first, mul(scaled, first)).reduced("x")
+    y, _ = signed_root(y_squared(x), t.is_odd())
 
     x_below, y_below = (
         _evaluated(suite.x_denominator, x, "x_denominator"),
@@ -38,27 +40,25 @@ def map_by_sswu(t: Number) -> Numbers:
     )
     z = mul(x_below, y_below)
     y = mul(mul(y, _evaluated(suite.y_numerator, x, "y_numerator")), x_below)
-    return (
+    return Point(
         mul(_evaluated(suite.x_numerator, x, "x_numerator"), y_below),
-        z.is_zero().select(one, y),
+        select(z.is_zero(), one, y),
         z,
     )
 
 
-@routine(
-    "r = the projective point that the map of Shallue and van de Woestijne gives for t.",
-    GROUPS,
-    t=1,
+@routine_by_degree(
+    GROUPS, "r = the point that the map of Shallue and van de Woestijne gives for t."
 )
-def map_by_svdw(t: Number) -> Numbers:
-    group, one = group_of(t), t.constant(1)
+def map_by_svdw(t: N) -> Point[N]:
+    group, one = group_of(t), like(t, 1)
     names = (f"{group}_map_{name}" for name in ("z", "c1", "c2", "c3", "c4"))
-    z, c1, c2, c3, c4 = map(t.constant, svdw_constants(t.field.curve, group), names)
+    z, c1, c2, c3, c4 = map(partial(like, t), svdw_constants(parameters().curve, group), names)
     scaled = mul(sqr(t), c1)
     above, below = (one + scaled).reduced("above"), (one - scaled).reduced("below")
     inverse = inv(mul(above, below))
     offset = mul(mul(t, below), mul(inverse, c3))
     x = z + mul(c4, sqr(mul(sqr(above), inverse)))
     for candidate in (c2 + offset, c2 - offset):
-        x = is_square(right_side(candidate)).select(candidate, x).reduced("x")
-    return x, signed_root(right_side(x), t.sgn0())[0], one
+        x = select(is_square(right_side(candidate)), candidate, x).reduced("x")
+    return Point(x, signed_root(right_side(x), t.is_odd()).root, one)

@@ -1,155 +1,206 @@
 """The Miller loop of the ate pairings, with its point on the twist.
 
-A line is the factors of y, x and 1. At a point of G1, which travels as one number (x, y) of F_p^2,
-it has three coefficients in F_p^12. Factors from a subfield are left out, since the final
-exponentiation removes them.
+At a point of G1, a line has three coefficients in F_p^12. Factors from a subfield are left out,
+since the final exponentiation removes them.
 """
 
-from enum import IntEnum
+from collections.abc import Callable, Sequence
+from enum import Enum, auto
+from functools import lru_cache, partial
 from itertools import groupby
+from typing import Any, NamedTuple
 
 from etagen.algebra.prime.curves import PrimeCurve
 from etagen.algebra.prime.pairing import Kind
-from etagen.formulas.prime.chains import signed_bits
-from etagen.formulas.prime.numbers import Number, Numbers, repeated, routine, select_each
+from etagen.formulas.chains import signed_bits
+from etagen.formulas.groups import Affine, Point
+from etagen.formulas.prime.fp2 import Fp2, like, parameters
 from etagen.formulas.prime.points import doubled, endomorphism
 from etagen.formulas.prime.tower import (
     POWERS_OF_W,
+    Numbers,
     Sparse,
     dense,
     fp12_sqr,
     polynomial_product,
     product,
 )
+from etagen.language import Element, Mask, repeat, select
+from etagen.language.routines import library_routine as routine
 
 
-class Step(IntEnum):
-    """What is added to the running point T."""
+class Step(Enum):
+    """What is added to the running point t."""
 
-    T = 0
-    Q = 1
-    MINUS_Q = 2
-    PSI_Q = 3
-    MINUS_PSI_PSI_Q = 4
+    DOUBLE = auto()
+    Q = auto()
+    MINUS_Q = auto()
+    PSI_Q = auto()
+    MINUS_PSI_PSI_Q = auto()
 
 
-def loop_steps(curve: PrimeCurve, kind: Kind) -> list[Step]:
-    """The first is where T starts. Each of the others gives a line."""
+Turn = tuple[Step, ...]
+"""One step or two. Each gives a line."""
+
+
+class Line(NamedTuple):
+    """Its factors."""
+
+    of_y: Fp2
+    of_x: Fp2
+    of_1: Fp2
+
+
+class PointAndLine(NamedTuple):
+    t: Point[Fp2]
+    line: Line
+
+
+class MillerState(NamedTuple):
+    f: Numbers
+    t: Point[Fp2]
+
+
+def schedule() -> tuple[Step, list[Turn]]:
+    """Where t starts, and the turns of the loop."""
+    return schedule_for(parameters().curve, parameters().kind)
+
+
+@lru_cache(maxsize=4)
+def schedule_for(curve: PrimeCurve, kind: Kind) -> tuple[Step, list[Turn]]:
     is_optimal = kind == "optimal-ate" and curve.family == "bn"
-    steps = []
-    for digit in signed_bits(6 * curve.u + 2 if is_optimal else curve.trace - 1):
-        steps += [Step.T, *{1: [Step.Q], 0: [], -1: [Step.MINUS_Q]}[digit]]
-    return steps[1:] + [Step.PSI_Q, Step.MINUS_PSI_PSI_Q] * is_optimal
+    first, *digits = signed_bits(6 * curve.u + 2 if is_optimal else curve.trace - 1)
+    added = {1: (Step.Q,), 0: (), -1: (Step.MINUS_Q,)}
+    turns: list[Turn] = [(Step.DOUBLE, *added[digit]) for digit in digits]
+    return added[first][0], turns + [(Step.PSI_Q, Step.MINUS_PSI_PSI_Q)] * is_optimal
 
 
-def _spread(value: Numbers, powers: tuple[int, ...]) -> Sparse:
-    """By the power of w."""
-    by_power = dict(zip(powers, value, strict=True))
+def addend(q: Affine[Fp2], step: Step) -> Affine[Fp2]:
+    point = Point(*q, like(q.x, 1))
+    for _ in range({Step.PSI_Q: 1, Step.MINUS_PSI_PSI_Q: 2}.get(step, 0)):
+        point = endomorphism(point)
+    return Affine(point.x, -point.y if step in (Step.MINUS_Q, Step.MINUS_PSI_PSI_Q) else point.y)
+
+
+def start(q: Affine[Fp2]) -> Point[Fp2]:
+    return Point(*addend(q, schedule()[0]), like(q.x, 1))
+
+
+@routine("r = 2t, and the tangent at t.")
+def line_of_double(t: Point[Fp2]) -> PointAndLine:
+    point, line = doubled(t)
+    return PointAndLine(point, Line(*line))
+
+
+@routine("r = t + q, and the line through them.")
+def line_of_sum(t: Point[Fp2], q: Affine[Fp2]) -> PointAndLine:
+    rise, run = (t.y - q.y * t.z).reduced("rise"), (t.x - q.x * t.z).reduced("run")
+    square = run.square().reduced("run_sq")
+    cube, g = (run * square).reduced("run_cubed"), (t.x * square).reduced("g")
+    h = (t.z * rise.square().reduced("rise_sq") + cube - 2 * g).reduced("h")
+    point = Point(run * h, rise * (g - h) - t.y * cube, t.z * cube)
+    return PointAndLine(point, Line(run, -rise, rise * q.x - run * q.y))
+
+
+def walk(
+    t: Point[Fp2], q: Affine[Fp2], turn: Turn, use: Callable[[Line], Any]
+) -> tuple[Point[Fp2], list[Any]]:
+    """The next t, and what `use` makes of each line on the way."""
+    results = []
+    for step in turn:
+        t, line = line_of_double(t) if step is Step.DOUBLE else line_of_sum(t, addend(q, step))
+        results.append(use(line))
+    return t, results
+
+
+@routine("r = the line's value at p, by rising powers of w.")
+def line_at(line: Line, p: Affine[Element]) -> Numbers:
+    value = line.of_y * p.y, line.of_x * p.x, line.of_1
+    return value if parameters().curve.twist == "D" else value[::-1]
+
+
+def _spread(value: Numbers) -> Sparse:
+    """The value of one line or of two, by the power of w."""
+    is_d = parameters().curve.twist == "D"
+    powers = {3: (0, 1, 3), 5: (0, 1, 2, 3, 4)} if is_d else {3: (0, 2, 3), 5: (0, 2, 3, 4, 5)}
+    by_power = dict(zip(powers[len(value)], value, strict=True))
     return [by_power.get(power) for power in range(6)]
 
 
-def _in_tower_order(by_power: Sparse) -> Sparse:
-    return [by_power[power] for power in POWERS_OF_W]
+def _in_tower_order(value: Numbers) -> Sparse:
+    return [_spread(value)[power] for power in POWERS_OF_W]
 
 
-def _powers_of_line(value: Numbers) -> tuple[int, ...]:
-    return (0, 1, 3) if value[0].field.curve.twist == "D" else (0, 2, 3)
-
-
-def _powers_of_two_lines(value: Numbers) -> tuple[int, ...]:
-    return (0, 1, 2, 3, 4) if value[0].field.curve.twist == "D" else (0, 2, 3, 4, 5)
-
-
-@routine("r = 2t, and the tangent at the projective point t.", t=3)
-def line_of_double(t: Numbers) -> Numbers:
-    point, line = doubled(t)
-    return *point, *line
-
-
-@routine("r = t + q, and the line through them, for a projective t and q = (x, y).", t=3, q=2)
-def line_of_sum(t: Numbers, q: Numbers) -> Numbers:
-    rise, run = (t[1] - q[1] * t[2]).reduced("rise"), (t[0] - q[0] * t[2]).reduced("run")
-    square = run.square().reduced("run_sq")
-    cube, g = (run * square).reduced("run_cubed"), (t[0] * square).reduced("g")
-    h = (t[2] * rise.square().reduced("rise_sq") + cube - 2 * g).reduced("h")
-    point = run * h, rise * (g - h) - t[1] * cube, t[2] * cube
-    return *point, run, -rise, rise * q[0] - run * q[1]
-
-
-@routine("r = the line's value at p = (x, y), by rising powers of w.", line=3, p=1)
-def line_at(line: Numbers, p: Number) -> Numbers:
-    x, y = (Number(p.field, (part,)) for part in p.parts)
-    value = line[0] * y, line[1] * x, line[2]
-    return value if p.field.curve.twist == "D" else value[::-1]
-
-
-@routine("r = f * a, for f in F_p^12 and the value a of a line.", f=6, a=3)
+@routine("r = f * a, for f in F_p^12 and the value a of a line.")
 def times_line(f: Numbers, a: Numbers) -> Numbers:
-    return product(f, _in_tower_order(_spread(a, _powers_of_line(a))))
+    return product(f, _in_tower_order(a))
 
 
-@routine("r = the five coefficients of a * b, for the values of two lines.", a=3, b=3)
+@routine("r = the five coefficients of a * b, for the values of two lines.")
 def line_times_line(a: Numbers, b: Numbers) -> Numbers:
-    return dense(polynomial_product(*(_spread(value, _powers_of_line(a)) for value in (a, b))))
+    return dense(polynomial_product(_spread(a), _spread(b)))
 
 
-@routine("r = f * a, for f in F_p^12 and the product a of two lines.", f=6, a=5)
+@routine("r = f * a, for f in F_p^12 and the product a of two lines.")
 def times_two_lines(f: Numbers, a: Numbers) -> Numbers:
-    return product(f, _in_tower_order(_spread(a, _powers_of_two_lines(a))))
+    return product(f, _in_tower_order(a))
 
 
-@routine("r = q, -q, psi(q) and -psi(psi(q)), each (x, y): all that the loop adds.", q=2)
-def loop_addends(q: Numbers) -> Numbers:
-    once = endomorphism((*q, q[0].constant(1)))
-    x, y, _ = endomorphism(once)
-    return *q, q[0], -q[1], *once[:2], x, -y
+def times_values(f: Numbers, values: Sequence[Numbers]) -> Numbers:
+    """Of one line or two. Two cost less together."""
+    return (
+        times_line(f, *values) if len(values) == 1 else times_two_lines(f, line_times_line(*values))
+    )
 
 
-@routine("r = (f^2 * tangent, 2t) for the state (f, t).", state=9, p=1)
-def miller_double(state: Numbers, p: Number) -> Numbers:
-    step = line_of_double(state[6:])
-    return *times_line(fp12_sqr(state[:6]), line_at(step[3:], p)), *step[:3]
+def absorb(f: Numbers | None, turn: Turn, values: Sequence[Numbers]) -> Numbers:
+    """f after a turn with these lines. Before the first turn it is None."""
+    if f is not None:
+        return times_values(fp12_sqr(f) if Step.DOUBLE in turn else f, values)
+    f = tuple(part or like(values[0][0], 0) for part in _in_tower_order(values[0]))
+    return times_values(f, values[1:]) if values[1:] else f
 
 
-def _times_chords(
-    f: Numbers, t: Numbers, lines: list[Numbers], addends: list[Numbers], p: Number
-) -> Numbers:
-    for addend in addends:
-        step = line_of_sum(t, addend)
-        t, lines = step[:3], [*lines, line_at(step[3:], p)]
-    return *times_two_lines(f, line_times_line(*lines)), *t
-
-
-@routine("r = (f^2 * tangent * chord, 2t + q) for the state (f, t).", state=9, q=2, p=1)
-def miller_double_and_add(state: Numbers, q: Numbers, p: Number) -> Numbers:
-    step = line_of_double(state[6:])
-    return _times_chords(fp12_sqr(state[:6]), step[:3], [line_at(step[3:], p)], [q], p)
+def name_of(turn: Turn) -> str:
+    return "_and_".join(step.name.lower() for step in turn)
 
 
 @routine(
-    "r = the Miller function of q at p, each (x, y); or 1 if either is infinity, which is (0, 0).",
-    p=1,
-    q=2,
+    "r = the state after one turn of the Miller loop for p and q.",
+    lambda turn, **_: f"miller_{name_of(turn)}",
 )
-def miller_loop(p: Number, q: Numbers) -> Numbers:
-    start, _, *steps = loop_steps(p.field.curve, p.field.kind)
-    row, zero, one = loop_addends(q), p.constant(0), p.constant(1)
-    addends = {step: row[2 * step - 2 : 2 * step] for step in Step}
-    first = line_of_double((*addends[start], one))
-    value = _spread(line_at(first[3:], p), _powers_of_line(q))
-    state = *(part or zero for part in _in_tower_order(value)), *first[:3]
-    if steps and steps[0] is not Step.T:
-        step = line_of_sum(state[6:], addends[steps.pop(0)])
-        state = *times_line(state[:6], line_at(step[3:], p)), *step[:3]
-    last = [addends[step] for step in steps if step >= Step.PSI_Q]
-    steps = steps[: len(steps) - len(last)]
-    turns = [after for step, after in zip(steps, [*steps[1:], Step.T], strict=False) if not step]
-    for added, count in ((added, len(list(run))) for added, run in groupby(turns)):
-        if added is Step.T:
-            state = repeated(count, lambda s: miller_double(s, p), state, "state", unrollable=True)
-        else:
-            for _ in range(count):
-                state = miller_double_and_add(state, addends[added], p)
-    f = _times_chords(state[:6], state[6:], [], last, p)[:6] if last else state[:6]
-    are_affine = ~q[1].is_zero() & ~p.lifted(p.parts[1]).is_zero()
-    return select_each(are_affine, f, (one, *[zero] * 5))
+def _turn(state: MillerState, p: Affine[Element], q: Affine[Fp2], turn: Turn) -> MillerState:
+    t, values = walk(state.t, q, turn, partial(line_at, p=p))
+    return MillerState(absorb(state.f, turn, values), t)
+
+
+def in_turns(step: Callable[..., Any], state: Any, turns: Sequence[Turn]) -> Any:
+    """Turns that are alike make a loop."""
+    for turn, run in groupby(turns):
+        own, count = partial(step, turn=turn), len(list(run))
+        state = own(state) if count == 1 else repeat(count, own, state, unrollable=True)
+    return state
+
+
+@routine("r = the Miller function of q at p.")
+def miller_loop(p: Affine[Element], q: Affine[Fp2]) -> Numbers:
+    first, *turns = schedule()[1]
+    t, values = walk(start(q), q, first, partial(line_at, p=p))
+    state = MillerState(absorb(None, first, values), t)
+    f: Numbers = in_turns(partial(_turn, p=p, q=q), state, turns).f
+    return f
+
+
+def prepare(q: Affine[Fp2], is_valid: Mask) -> tuple[Line, ...]:
+    t, lines = start(q), []
+    for turn in schedule()[1]:
+        t, kept = walk(t, q, turn, lambda line: select(is_valid, line, 0))
+        lines += kept
+    return tuple(lines)
+
+
+def prepared_loop(lines: Sequence[Line], _: Affine[Fp2], p: Affine[Element]) -> Numbers | None:
+    f, rest = None, iter(lines)
+    for turn in schedule()[1]:
+        f = absorb(f, turn, [line_at(next(rest), p) for _ in turn])
+    return f

@@ -5,17 +5,19 @@ Both have an odd order, so the formulas of Renes, Costello and Batina have no ex
 
 from collections.abc import Sequence
 from functools import reduce
+from typing import Any
 
 from etagen.algebra.prime.curves import Group as GroupName
-from etagen.algebra.prime.curves import PrimeCurve
 from etagen.algebra.prime.endomorphisms import (
     cube_root_of_unity,
     psi_coefficients,
     subgroup_test_is_exact,
 )
-from etagen.formulas.prime.base import inv, signed_root, sqr
-from etagen.formulas.prime.chains import Group
-from etagen.formulas.prime.numbers import Number, Numbers, routine
+from etagen.formulas.chains import Chains
+from etagen.formulas.groups import Affine, Point
+from etagen.formulas.prime.base import sqr
+from etagen.formulas.prime.fp2 import Fp2, N, degree, like, parameters, routine_by_degree, times
+from etagen.language import Element, Mask
 
 GROUPS: tuple[GroupName, GroupName] = ("g1", "g2")
 
@@ -23,22 +25,22 @@ _Rows = Sequence[Sequence[int]]
 """A polynomial in u, highest first, whose coefficients are polynomials in the endomorphism."""
 
 
-def group_of(coordinate: Number) -> GroupName:
-    return "g1" if len(coordinate.parts) == 1 else "g2"
+def group_of(coordinate: N) -> GroupName:
+    return GROUPS[degree(coordinate) - 1]
 
 
-def _times_3b(a: Number) -> Number:
-    curve, group = a.field.curve, group_of(a)
+def _times_3b(a: N) -> N:
+    curve, group = parameters().curve, group_of(a)
     # Reduced first, since so large a multiple of a wide value would need another word.
-    return a.reduced().times(curve.fp2.scale(curve.curve_of(group).b, 3), f"{group}_3b")
+    return times(a.reduced(), curve.fp2.scale(curve.curve_of(group).b, 3), f"{group}_3b")
 
 
-def right_side(x: Number) -> Number:
+def right_side(x: N) -> N:
     group = group_of(x)
-    return (sqr(x) * x + x.constant(x.field.curve.curve_of(group).b, f"{group}_b")).reduced()
+    return (sqr(x) * x + like(x, parameters().curve.curve_of(group).b, f"{group}_b")).reduced()
 
 
-def doubled(p: Numbers) -> tuple[Numbers, Numbers]:
+def doubled(p: Point[N]) -> tuple[Point[N], tuple[N, N, N]]:
     """2p, and the factors of y, x and 1 in the tangent at p. Neither is reduced yet."""
     x, y, z = p
     xx, yy, zz = (coordinate.square().held() for coordinate in p)
@@ -46,135 +48,112 @@ def doubled(p: Numbers) -> tuple[Numbers, Numbers]:
     yz = ((y + z).square() - yy - zz).reduced("2yz")
     b, e = yy.reduced("yy"), _times_3b(zz).reduced("3bzz")
     f = (3 * e).held()
-    point = xy * (b - f), (b + f).square() - 3 * (2 * e).square(), (4 * b) * yz
+    point = Point(xy * (b - f), (b + f).square() - 3 * (2 * e).square(), (4 * b) * yz)
     return point, (yz, -3 * xx, b - e)
 
 
-@routine("r = 2p, for any projective point.", GROUPS, p=3)
-def twice(p: Numbers) -> Numbers:
+@routine_by_degree(GROUPS, "r = 2p.")
+def twice(p: Point[N]) -> Point[N]:
     return doubled(p)[0]
 
 
-@routine("r = p + q, for any projective points.", GROUPS, p=3, q=3)
-def plus(p: Numbers, q: Numbers) -> Numbers:
+@routine_by_degree(GROUPS, "r = p + q.")
+def plus(p: Point[N], q: Point[N]) -> Point[N]:
     own = [(a * b).held() for a, b in zip(p, q, strict=True)]
 
-    def cross(i: int, j: int) -> Number:
+    def cross(i: int, j: int) -> N:
         return (p[i] + p[j]) * (q[i] + q[j]) - own[i] - own[j]
 
     xy, yz = cross(0, 1).reduced("xy"), cross(1, 2).reduced("yz")
     xz, zz = _times_3b(cross(0, 2)).reduced("3bxz"), _times_3b(own[2]).reduced("3bzz")
     xx, yy = (3 * own[0]).reduced("3xx"), own[1].reduced("yy")
-    return xy * (yy - zz) - yz * xz, (yy + zz) * (yy - zz) + xx * xz, yz * (yy + zz) + xx * xy
+    low, high = yy - zz, yy + zz
+    return Point(xy * low - yz * xz, high * low + xx * xz, yz * high + xx * xy)
 
 
-@routine("r = -p, for a projective point. Its y is below p.", GROUPS, p=3)
-def negative(p: Numbers) -> Numbers:
-    return p[0], (-p[1]).canonical(), p[2]
+@routine_by_degree(GROUPS, "r = -p.")
+def negative(p: Point[N]) -> Point[N]:
+    return Point(p.x, -p.y, p.z)
 
 
-def _describe_endomorphism(_: PrimeCurve, degree: int) -> str:
+def _describe_endomorphism(p: Point[N]) -> str:
     how = ("A cube root of 1 multiplies x", "It is the Frobenius map, carried to the twist")
-    return f"r = the image of the projective point p under the endomorphism. {how[degree - 1]}."
+    return f"r = the image of p under the endomorphism. {how[degree(p) - 1]}."
 
 
-@routine(_describe_endomorphism, GROUPS, p=3)
-def endomorphism(p: Numbers) -> Numbers:
+@routine_by_degree(GROUPS, _describe_endomorphism)
+def endomorphism(p: Point[N]) -> Point[N]:
     x, y, z = p
-    if group_of(x) == "g1":
-        return x.times((cube_root_of_unity(x.field.curve), 0), "cube_root"), y, z
-    cx, cy = psi_coefficients(x.field.curve)
-    return x.conjugate().times(cx, "psi_x"), y.conjugate().times(cy, "psi_y"), z.conjugate()
+    if isinstance(x, Element):
+        return Point(times(x, (cube_root_of_unity(parameters().curve), 0), "cube_root"), y, z)
+    cx, cy = psi_coefficients(parameters().curve)
+    return Point(
+        times(x.conjugate(), cx, "psi_x"), times(y.conjugate(), cy, "psi_y"), z.conjugate()
+    )
 
 
-@routine("r = (x, y, 0) for the projective point p; or (0, 0, 1) for infinity.", GROUPS, p=3)
-def affine(p: Numbers) -> Numbers:
-    scale = inv(p[2])
-    return (p[0] * scale).canonical(), (p[1] * scale).canonical(), p[2].is_zero()
+@routine_by_degree(GROUPS, "r = whether p is on the curve.")
+def is_on_curve(p: Affine[N]) -> Mask:
+    return (right_side(p.x) - sqr(p.y)).is_zero()
 
 
-@routine("r = 1 if p = (x, y) is on the curve, else 0.", GROUPS, p=2)
-def is_on_curve(p: Numbers) -> Number:
-    return (right_side(p[0]) - sqr(p[1])).is_zero()
+def is_large(y: N) -> Mask:
+    """Whether y is above -y, with i's coefficient compared first. Then 2y passes p, and is odd."""
+    return (2 * (Fp2(y.im, y.re) if isinstance(y, Fp2) else y)).is_odd()
 
 
-@routine("r = sgn0(y), which is 1 for the tag 03.", GROUPS, y=1)
-def is_odd(y: Number) -> Number:
-    return y.sgn0()
+_POINTS: Chains[Any] = Chains(plus, twice, negative)
 
 
-@routine(
-    "r = 1 if y is above -y, with i's coefficient compared first. Then 2y passes p, and is odd.",
-    GROUPS,
-    y=1,
-)
-def is_large(y: Number) -> Number:
-    return (2 * Number(y.field, y.parts[::-1])).sgn0()
+@routine_by_degree(GROUPS, "r = p times the curve's parameter u.")
+def times_u(p: Point[N]) -> Any:
+    return _POINTS.power(p, parameters().curve.u)
 
 
-@routine(
-    "r[0] = the y over x whose sgn0 is `odd`, and r[1] = 0; or r[1] = 1 if the curve has no point "
-    "over x.",
-    GROUPS,
-    x=1,
-    odd=1,
-)
-def lift_x(x: Number, odd: Number) -> tuple[Number, Number]:
-    return signed_root(right_side(x), odd)
-
-
-_POINTS = Group(plus, twice, negative)
-
-
-@routine("r = p times the curve's parameter u, for a projective point.", GROUPS, p=3)
-def times_u(p: Numbers) -> Numbers:
-    return _POINTS.power(p, p[0].field.curve.u)
-
-
-def _combination(p: Numbers, rows: _Rows) -> Numbers:
+def _combination(p: Point[Any], rows: _Rows) -> Any:
     images = [p]
     while len(images) < max(map(len, rows)):
         images.append(endomorphism(images[-1]))
-    total: list[Numbers] = []
+    total: list[Any] = []
     for row in rows:
         terms = [_POINTS.power(image, n) for n, image in zip(row, images, strict=False) if n]
         total = [reduce(plus, [*map(times_u, total), *terms])]
     return total[0]
 
 
-def _describe_subgroup_test(curve: PrimeCurve, degree: int) -> str:
+def _describe_subgroup_test(p: Point[N]) -> str:
     how = "It multiplies p by that order."
-    if subgroup_test_is_exact(curve, GROUPS[degree - 1]):
+    if subgroup_test_is_exact(parameters().curve, group_of(p.x)):
         how = (
             "It tests that the endomorphism acts on p as it does on the subgroup. The generator "
             "has proved that no other point of this curve passes."
         )
-    return f"r = 1 if the projective point p lies in the subgroup of prime order, else 0. {how}"
+    return f"r = whether p lies in the subgroup of prime order. {how}"
 
 
-@routine(_describe_subgroup_test, GROUPS, p=3)
-def is_in_subgroup(p: Numbers) -> Number:
-    curve, group = p[0].field.curve, group_of(p[0])
+@routine_by_degree(GROUPS, _describe_subgroup_test)
+def is_in_subgroup(p: Point[N]) -> Mask:
+    curve, group = parameters().curve, group_of(p.x)
     if not subgroup_test_is_exact(curve, group):
-        return _POINTS.power(p, curve.r)[2].is_zero()
+        return Mask.of(_POINTS.power(p, curve.r).z.is_zero())
     tests: dict[tuple[str, str], _Rows] = {
         ("bls12", "g1"): [(1,), (), (0, 1)],
         ("bls12", "g2"): [(-1,), (0, 1)],
         ("bn", "g2"): [(1, 1, 1, -2), (1,)],
     }
-    return _combination(p, tests[curve.family, group])[2].is_zero()
+    return Mask.of(_combination(p, tests[curve.family, group]).z.is_zero())
 
 
-def _describe_clearing(curve: PrimeCurve, _: int) -> str:
-    source = "RFC 9380." if curve.family == "bls12" else "Fuentes-Castaneda et al."
-    return f"r = a fixed multiple of the projective point p in the subgroup, as in {source}"
+def _describe_clearing(p: Point[N]) -> str:
+    source = "RFC 9380." if parameters().curve.family == "bls12" else "Fuentes-Castaneda et al."
+    return f"r = a fixed multiple of p in the subgroup, as in {source}"
 
 
-@routine(_describe_clearing, GROUPS, p=3)
-def clear_cofactor(p: Numbers) -> Numbers:
+@routine_by_degree(GROUPS, _describe_clearing)
+def clear_cofactor(p: Point[N]) -> Any:
     multiples: dict[tuple[str, str], _Rows] = {
         ("bls12", "g1"): [(-1,), (1,)],
         ("bls12", "g2"): [(1,), (-1, 1), (-1, -1, 2)],
         ("bn", "g2"): [(1, 3, 1), (0, 0, 0, 1)],
     }
-    return _combination(p, multiples[p[0].field.curve.family, group_of(p[0])])
+    return _combination(p, multiples[parameters().curve.family, group_of(p.x)])

@@ -2,17 +2,19 @@
 
 from functools import reduce
 
-from etagen.formulas.prime.chains import Group
+from etagen.formulas.chains import Chains
 from etagen.formulas.prime.compressed import sparse_power
-from etagen.formulas.prime.miller import miller_loop
-from etagen.formulas.prime.numbers import Number, Numbers, routine
+from etagen.formulas.prime.fp2 import parameters
+from etagen.formulas.prime.tower import Numbers, fp12_inv, fp12_mul, fp12_one
 from etagen.formulas.prime.tower import cyclotomic_sqr as square
 from etagen.formulas.prime.tower import fp12_conjugate as conjugate
 from etagen.formulas.prime.tower import fp12_frobenius as frobenius
 from etagen.formulas.prime.tower import fp12_frobenius_twice as frobenius_twice
-from etagen.formulas.prime.tower import fp12_inv, fp12_mul
+from etagen.language import Mask, equal
+from etagen.language.evaluator import evaluator
+from etagen.language.routines import library_routine as routine
 
-_CYCLOTOMIC = Group(fp12_mul, square, conjugate)
+_CYCLOTOMIC = Chains(fp12_mul, square, conjugate)
 
 
 def _product(*factors: Numbers) -> Numbers:
@@ -23,14 +25,14 @@ def _canonical(f: Numbers) -> Numbers:
     return tuple(part.canonical() for part in f)
 
 
-@routine("r = f^u in the cyclotomic subgroup, for the curve's parameter u.", f=6)
+@routine("r = f^u in the cyclotomic subgroup, for the curve's parameter u.")
 def cyclotomic_pow_u(f: Numbers) -> Numbers:
-    field = f[0].field
-    power = sparse_power(_CYCLOTOMIC, f, field.curve.u) if field.has_inverse else None
-    return power or _CYCLOTOMIC.power(f, field.curve.u)
+    u = parameters().curve.u
+    power = sparse_power(_CYCLOTOMIC, f, u) if evaluator().has_inverse else None
+    return power or _CYCLOTOMIC.power(f, u)
 
 
-@routine("r = f^((p^6 - 1)(p^2 + 1)), which lies in the cyclotomic subgroup.", f=6)
+@routine("r = f^((p^6 - 1)(p^2 + 1)), which lies in the cyclotomic subgroup.")
 def easy_part(f: Numbers) -> Numbers:
     unitary = fp12_mul(conjugate(f), fp12_inv(f))
     return fp12_mul(frobenius_twice(unitary), unitary)
@@ -57,9 +59,9 @@ def _hard_part_of_bls12(base: Numbers) -> Numbers:
     return _product(cyclotomic_pow_u(cyclotomic_pow_u(b)), frobenius_twice(b), conjugate(b))
 
 
-@routine("r = f^((p^12 - 1)/r) exactly, with every coefficient below p.", f=6)
+@routine("r = f^((p^12 - 1)/r) exactly, with every coefficient below p.")
 def final_exponentiation(f: Numbers) -> Numbers:
-    curve, f = f[0].field.curve, easy_part(f)
+    curve, f = parameters().curve, easy_part(f)
     if curve.family == "bn":
         return _canonical(_hard_part_of_bn(f))
     return _canonical(fp12_mul(_hard_part_of_bls12(_CYCLOTOMIC.power(f, (curve.u - 1) // 3)), f))
@@ -67,8 +69,7 @@ def final_exponentiation(f: Numbers) -> Numbers:
 
 @routine(
     "r = the cube of the final exponentiation, which costs less on a BLS12 curve, and is 1 just "
-    "as often.",
-    f=6,
+    "as often."
 )
 def check_exponentiation(f: Numbers) -> Numbers:
     f = easy_part(f)
@@ -76,36 +77,14 @@ def check_exponentiation(f: Numbers) -> Numbers:
     return _canonical(_product(_hard_part_of_bls12(base), square(f), f))
 
 
-@routine("r = e(p, q) for points (x, y); or 1 if either is infinity, which is (0, 0).", p=1, q=2)
-def ate_pairing(p: Number, q: Numbers) -> Numbers:
-    return final_exponentiation(miller_loop(p, q))
-
-
-@routine("r = f * g, with every coefficient below p.", f=6, g=6)
-def gt_product(f: Numbers, g: Numbers) -> Numbers:
-    return _canonical(fp12_mul(f, g))
-
-
-@routine("r = 1/f in the target group, with every coefficient below p.", f=6)
-def gt_inverse(f: Numbers) -> Numbers:
-    return _canonical(conjugate(f))
-
-
 @routine(
-    "r = 1 if f has the order r or 1, else 0. It must be cyclotomic and have f^p = f^(t - 1), for "
-    "the curve's trace t, after Scott.",
-    f=6,
+    "r = whether f has the order r or 1. It must be cyclotomic and have f^p = f^(t - 1), for "
+    "the curve's trace t, after Scott."
 )
-def gt_is_in_subgroup(f: Numbers) -> Number:
-    curve, twice = f[0].field.curve, frobenius_twice(f)
+def gt_is_in_subgroup(f: Numbers) -> Mask:
+    curve, twice = parameters().curve, frobenius_twice(f)
     power = cyclotomic_pow_u(f)
     if curve.family == "bn":
         power = _CYCLOTOMIC.power(cyclotomic_pow_u(power), 6)
-    one = (f[0].constant(1), *[f[0].constant(0)] * 5)
-    equations = [
-        (fp12_mul(f, conjugate(f)), one),
-        (fp12_mul(frobenius_twice(twice), f), twice),
-        (frobenius(f), power),
-    ]
-    holds = ((a - b).is_zero() for sides in equations for a, b in zip(*sides, strict=True))
-    return reduce(Number.__and__, holds)
+    is_cyclotomic = equal(fp12_mul(frobenius_twice(twice), f), twice)
+    return equal(fp12_mul(f, conjugate(f)), fp12_one()) & is_cyclotomic & equal(frobenius(f), power)

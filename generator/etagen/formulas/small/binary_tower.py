@@ -5,16 +5,16 @@ Elements are tuples in the bases (1, s) and (1, s, t, st). A line is g + t with 
 
 from collections.abc import Sequence
 
-from etagen.formulas.field import E
-from etagen.formulas.small.field import Field, routine
 from etagen.formulas.small.vectors import Fq, add, reduce_each
+from etagen.language import Element, constant
+from etagen.language.routines import library_routine as routine
 
 
-def times_s(a: Fq[E]) -> Fq[E]:
+def times_s(a: Fq) -> Fq:
     return a[1], a[0] + a[1]
 
 
-def mul2_each(factors: Sequence[Fq[E]], b: Fq[E]) -> list[Fq[E]]:
+def mul2_each(factors: Sequence[Fq], b: Fq) -> list[Fq]:
     """The wide product of each factor with b in F_q^2.
 
     The products go by right operand, so that whatever is prepared for one is soon done with.
@@ -27,59 +27,57 @@ def mul2_each(factors: Sequence[Fq[E]], b: Fq[E]) -> list[Fq[E]]:
     ]
 
 
-def mul2(a: Fq[E], b: Fq[E]) -> Fq[E]:
+def mul2(a: Fq, b: Fq) -> Fq:
     return mul2_each([a], b)[0]
 
 
-def sqr2(field: Field[E], a: Fq[E]) -> Fq[E]:
-    return field.frobenius(a[0] + a[1]), field.frobenius(a[1])
+def sqr2(a: Fq) -> Fq:
+    return (a[0] + a[1]).frobenius(), a[1].frobenius()
 
 
-def conjugate(f: Fq[E]) -> Fq[E]:
+def conjugate(f: Fq) -> Fq:
     """f^(q^2)."""
     return (*add(f[:2], f[2:]), *f[2:])
 
 
-def twist(f: Fq[E], times: int) -> Fq[E]:
+def twist(f: Fq, times: int) -> Fq:
     """What squaring so many times does to the basis; the coefficients are squared apart."""
     for _ in range(times % 4):
         f = f[0] + f[1] + f[3], f[1] + f[2], f[2] + f[3], f[3]
     return f
 
 
-@routine("r = f * g in F_q^4, by Karatsuba on both levels of the tower.", f=4, g=4)
-def fq4_mul(field: Field[E], f: Fq[E], g: Fq[E]) -> Fq[E]:
-    low = reduce_each(field, mul2(f[:2], g[:2]), "low")
-    high = reduce_each(field, mul2(f[2:], g[2:]), "high")
-    f_sum = reduce_each(field, add(f[:2], f[2:]), "f_sum")
-    g_sum = reduce_each(field, add(g[:2], g[2:]), "g_sum")
+@routine("r = f * g in F_q^4, by Karatsuba on both levels of the tower.")
+def fq4_mul(f: Fq, g: Fq) -> Fq:
+    low = reduce_each(mul2(f[:2], g[:2]), "low")
+    high = reduce_each(mul2(f[2:], g[2:]), "high")
+    f_sum = reduce_each(add(f[:2], f[2:]), "f_sum")
+    g_sum = reduce_each(add(g[:2], g[2:]), "g_sum")
     return (*add(low, times_s(high)), *add(low, mul2(f_sum, g_sum)))
 
 
 @routine(
     "r = f * (g + t), for f in F_q^4 and a line with g in F_q^2. The tower has the basis "
-    "1, s, t, st, where s^2 = s + 1 and t^2 = t + s.",
-    f=4,
-    g=2,
+    "1, s, t, st, where s^2 = s + 1 and t^2 = t + s."
 )
-def fq4_mul_line(field: Field[E], f: Fq[E], g: Fq[E]) -> Fq[E]:
+def fq4_mul_line(f: Fq, g: Fq) -> Fq:
     low, high = f[:2], f[2:]
     low_g, high_g = mul2_each([low, high], g)
     return (*add(low_g, times_s(high)), *add(high_g, low, high))
 
 
-def line_times_line(field: Field[E], g: Fq[E], k: Fq[E]) -> Fq[E]:
+def line_times_line(g: Fq, k: Fq) -> Fq:
     """(g + t)(k + t)."""
-    one = field.constant(1)
+    one = constant(1)
     product = mul2(g, k)
     return product[0], product[1] + one, g[0] + k[0] + one, g[1] + k[1]
 
 
-@routine("r = f^2 in F_q^4.", f=4)
-def fq4_sqr(field: Field[E], f: Fq[E]) -> Fq[E]:
-    return twist(tuple(map(field.frobenius, f)), 1)
+@routine("r = f^2 in F_q^4.")
+def fq4_sqr(f: Fq) -> Fq:
+    return twist(tuple(map(Element.frobenius, f)), 1)
 
 
-@routine("r = f^(q^2), which is 1/f in the target group.", f=4)
-def fq4_conjugate(field: Field[E], f: Fq[E]) -> Fq[E]:
+@routine("r = f^(q^2), which is 1/f in the target group.")
+def fq4_conjugate(f: Fq) -> Fq:
     return conjugate(f)

@@ -8,9 +8,10 @@ multiplication in F_p^2 go side by side, one in each word.
 from functools import reduce
 
 from etagen.ir import WORD_BITS, Builder, Op, Role, Value
-from etagen.kernels.prime.arithmetic import BoundError, Limbs, Term, regrouped
+from etagen.kernels.prime.arithmetic import Limbs, Term, regrouped
 from etagen.kernels.prime.digits import MAX_HALF_DIGIT_BITS as DIGIT_BITS
 from etagen.kernels.prime.words import Words
+from etagen.kernels.representation import BoundError
 from etagen.kernels.shuffles import joined
 
 _SIDE_BY_SIDE = ((0, 0), (1, 1), (0, 1), (1, 0))

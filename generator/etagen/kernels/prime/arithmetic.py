@@ -5,13 +5,10 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from etagen.ir import WORD_BITS, Builder, Op, Value, repeated
+from etagen.kernels.representation import BoundError
 
 Limbs = list[Value]
 """Lowest first."""
-
-
-class BoundError(Exception):
-    """A value could outgrow its limbs."""
 
 
 class Term(NamedTuple):

@@ -1,18 +1,18 @@
 """Moving elements between words and digit slices. The two differ in R, so each move multiplies."""
 
+from collections.abc import Callable
 from functools import cached_property
 
 from etagen.ir import WORD_BITS, Address, Builder, Role, Routine
-from etagen.kernels.prime.arithmetic import regrouped
-from etagen.kernels.prime.field import PrimeKernels
+from etagen.kernels.prime.arithmetic import Arithmetic, regrouped
 
 
 class Conversion:
-    def __init__(self, lanes: PrimeKernels, single: PrimeKernels) -> None:
-        self._kernels = lanes
-        self._layout = lanes.layout
-        self._words = single.element_words
-        self._ratio = lanes.radix * pow(single.radix, -1, lanes.layout.p) % lanes.layout.p
+    def __init__(self, layout: Arithmetic, single_words: int, scale: Callable[..., None]) -> None:
+        """`scale` writes the product that changes R."""
+        self._layout = layout
+        self._words = single_words
+        self._scale = scale
 
     @cached_property
     def pack(self) -> Routine:
@@ -27,9 +27,7 @@ class Conversion:
             regrouped(builder, words, WORD_BITS, layout.bits, layout.limbs)
         ):
             builder.store(digits + index * unit, digit)
-        self._multiply(
-            builder, digits, digits, self._ratio, "radix_from_words", self._kernels.resting
-        )
+        self._scale(builder, digits, digits, inward=True)
         return builder.finish()
 
     @cached_property
@@ -38,10 +36,8 @@ class Conversion:
             "unpack", "Element i of the {} at r = lane i of a."
         )
         layout, unit = self._layout, self._layout.lanes
-        plain = builder.buffer("converted", Role.LOCAL, self._kernels.element_words, unit)
-        self._multiply(
-            builder, plain, digits, pow(self._ratio, -1, layout.p), "radix_to_words", layout.p - 1
-        )
+        plain = builder.buffer("converted", Role.LOCAL, layout.limbs * unit, unit)
+        self._scale(builder, plain, digits, inward=False)
         limbs = [builder.load(plain + index * unit, unit) for index in range(layout.limbs)]
         for index, word in enumerate(
             regrouped(builder, limbs, layout.bits, WORD_BITS, self._words)
@@ -54,7 +50,7 @@ class Conversion:
     def _begin(self, name: str, contract: str) -> tuple[Builder, Address, Address, Address]:
         lanes = self._layout.lanes
         builder = Builder(f"{self._layout.name}_{name}", contract.format(lanes))
-        shapes = [(self._kernels.element_words, lanes), (lanes * self._words, 1)]
+        shapes = [(self._layout.limbs * lanes, lanes), (lanes * self._words, 1)]
         shapes = shapes if name == "pack" else shapes[::-1]
         result = builder.buffer("r", Role.OUTPUT, *shapes[0])
         source = builder.buffer("a", Role.INPUT, *shapes[1])
@@ -72,12 +68,3 @@ class Conversion:
             for lane in range(lanes)
             for word in range(words)
         ]
-
-    def _multiply(
-        self, builder: Builder, result: Address, a: Address, factor: int, name: str, goal: int
-    ) -> None:
-        kernels = self._kernels
-        wide = builder.buffer("wide", Role.LOCAL, kernels.wide_words, kernels.unit)
-        builder.call(kernels.mul_wide, wide, a, kernels.constant(factor, name))
-        extent = 0, kernels.resting * self._layout.p
-        builder.call(kernels.reduce(((1, True),), extent, 1, goal), result, wide)

@@ -8,7 +8,8 @@ from collections.abc import Sequence
 from functools import reduce
 
 from etagen.ir import WORD_BITS, Abilities, Builder, Op, Value, repeated
-from etagen.kernels.prime.arithmetic import Arithmetic, BoundError, Limbs, Term, selected
+from etagen.kernels.prime.arithmetic import Arithmetic, Limbs, Term, selected
+from etagen.kernels.representation import BoundError
 
 MAX_HALF_DIGIT_BITS = 29
 """A product of two has 58 bits, so a column of up to 32 of them leaves room for the bias."""
@@ -39,8 +40,8 @@ class Digits(Arithmetic):
     def sum(self, builder: Builder, terms: Sequence[Term], offset: int, length: int) -> Limbs:
         self._check_columns(sum(abs(term.factor) for term in terms), products=0)
         is_signed = any(term.factor < 0 for term in terms)
-        lift = self._lift(builder, offset, self.limbs, is_signed)
-        return self._carried(builder, self._columns(builder, [Term(1, lift), *terms], self.limbs))
+        lift = self._lift(builder, offset, length, is_signed)
+        return self._carried(builder, self._columns(builder, [Term(1, lift), *terms], length))
 
     def wide_sum(self, builder: Builder, terms: Sequence[Term]) -> Limbs:
         return self._columns(builder, terms, self.wide_limbs)

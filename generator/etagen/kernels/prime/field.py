@@ -4,15 +4,18 @@ from collections.abc import Callable
 from functools import cached_property, reduce
 from string import ascii_lowercase
 
-from etagen.ir import WORD_BITS, Address, Buffer, Builder, Op, Role, Routine
+from etagen.algebra.domain import PrimeField
+from etagen.ir import WORD_BITS, Abilities, Address, Builder, Op, Role, Routine, Value
+from etagen.ir.steps import Recorder
+from etagen.kernels.bits import BitKernels
 from etagen.kernels.prime import divsteps
 from etagen.kernels.prime.across import Across
-from etagen.kernels.prime.arithmetic import Arithmetic, Limbs, Term, selected
+from etagen.kernels.prime.arithmetic import Arithmetic, Limbs, Term
+from etagen.kernels.prime.conversion import Conversion
 from etagen.kernels.prime.finishing import Finishing, finishing
+from etagen.kernels.prime.sums import BoundedSums, Shape
 from etagen.kernels.prime.words import Words
-
-Shape = tuple[tuple[int, bool], ...]
-"""Of a sum: each term's factor, and whether the term is wide."""
+from etagen.kernels.representation import Representation
 
 _Body = Callable[..., Limbs]
 """From the builder and the limbs of each input to those of the result."""
@@ -20,45 +23,102 @@ _Body = Callable[..., Limbs]
 _COMMON_OFFSET = 32
 
 
-class PrimeKernels:
-    def __init__(self, arithmetic: Arithmetic, *, side_by_side: bool = False) -> None:
+class PrimeKernels(Representation):
+    def __init__(
+        self, arithmetic: Arithmetic, abilities: Abilities, *, side_by_side: bool = False
+    ) -> None:
+        lanes, p = arithmetic.lanes, arithmetic.p
+        super().__init__(BitKernels(arithmetic.name, lanes, lanes, abilities.register_words))
+        self.domain = PrimeField(p)
         self.layout = self._arithmetic = arithmetic
-        self.unit = arithmetic.lanes
         self.element_words = arithmetic.limbs * self.unit
         self.wide_words = arithmetic.wide_limbs * self.unit
-        self.radix, p = arithmetic.radix, arithmetic.p
+        self.radix = arithmetic.radix
         self.capacity = self.radix - 1
         # A little slack spares most reductions their last subtraction; with room, much slack does.
         slack = p if self.radix >> 10 > p else p // 64
-        self.resting = min(p - 1 + slack, self.capacity)
-        self.encode = arithmetic.encode
-        self.description = (
-            f"{arithmetic.describe()} An element that has no such comment, such as an operand or a "
-            f"result of a formula, is at most {-(-100 * self.resting // p) / 100:g}p."
-        )
+        self.max_reduced = min(p - 1 + slack, self.capacity)
         self.has_side_by_side = side_by_side
         self.has_inverse = isinstance(arithmetic, Words)
         self._routines: dict[str, Routine] = {}
-        self._constants: dict[int, Address] = {}
 
-    def routine(self, name: str, contract: str) -> Builder:
-        # Many instances at once make large temporaries, which a thread's stack may not hold.
-        return Builder(f"{self.layout.name}_{name}", contract, uses_workspace=self.unit > 1)
+    @property
+    def description(self) -> str:
+        bound = -(-100 * self.max_reduced // self._arithmetic.p) / 100
+        return (
+            f"{self._arithmetic.describe()} An element that has no such comment, such as an "
+            f"operand or a result of a formula, is at most {bound:g}p."
+        )
 
-    def kernel(self, name: str) -> Routine:
-        """One of the routines below, by its name."""
-        routine: Routine = getattr(self, name)
-        return routine
+    def encode(self, element: int) -> list[int]:
+        return self._arithmetic.encode(element)
 
-    def constant(self, element: int, name: str) -> Address:
-        """A read-only element, the same in every lane."""
-        if element not in self._constants:
-            data = tuple(self._arithmetic.encode(element))
-            label = f"{self.layout.name}_{name or 'constant'}"
-            if any(address.buffer.name == label for address in self._constants.values()):
-                label += f"_{element % 2**64:x}"
-            self._constants[element] = Buffer(label, Role.CONSTANT, len(data), self.unit, data).at()
-        return self._constants[element]
+    def sums(self, recorder: Recorder, *, is_automatic: bool) -> BoundedSums:
+        return BoundedSums(self, recorder, is_automatic=is_automatic)
+
+    def arithmetic(self) -> dict[str, Routine]:
+        """Single elements are below p. Those in lanes are only reduced."""
+        p, radix = self._arithmetic.p, self.radix
+        largest = p - 1 if self.lanes == 1 else self.max_reduced
+        routines = {
+            name: self.sum(
+                tuple((sign, False) for sign in signs),
+                (-largest * signs.count(-1), largest * signs.count(1)),
+                largest,
+            )[0]
+            for name, signs in {"add": (1, 1), "sub": (1, -1), "neg": (-1,)}.items()
+        }
+        routines |= {
+            "mul": self._product("mul", "r = a * b", largest),
+            "frob": self.copy,
+            "root": self.copy,
+            "mul_wide": self.mul_wide,
+            "mul_accumulate": self.mul_accumulate,
+            "reduce": self.reduce(((1, True),), (0, p * radix - 1), 1, largest),
+        }
+        if self.lanes > 1:
+            return routines
+        inward = "from_plain", "r = aR: the element that the integer a stands for"
+        outward = "to_plain", "r = a/R: the integer that the element a stands for"
+        return routines | {
+            "inv": self.inverse,
+            "is_zero": self.is_zero,
+            "from_plain": self._product(*inward, largest, self.constant(radix % p, "r_squared")),
+            "to_plain": self._product(
+                *outward, largest, self.constant(pow(radix, -1, p), "plain_one")
+            ),
+        }
+
+    def moves(self, single: Representation) -> tuple[Routine, Routine]:
+        assert isinstance(single, PrimeKernels)
+        p = self._arithmetic.p
+
+        def scale(builder: Builder, r: Address, a: Address, *, inward: bool) -> None:
+            ratio = pow(self.radix * pow(single.radix, -1, p), 1 if inward else -1, p)
+            factor = self.constant(ratio, "radix_from_words" if inward else "radix_to_words")
+            largest = max(self.max_reduced, single.max_reduced) * p
+            self._multiply(builder, r, a, factor, largest, self.max_reduced if inward else p - 1)
+
+        conversion = Conversion(self._arithmetic, single.element_words, scale)
+        return conversion.pack, conversion.unpack
+
+    def _product(self, name: str, text: str, goal: int, factor: Address | None = None) -> Routine:
+        builder = self._begin(name, text + ", below p" * (goal < self._arithmetic.p) + ".")
+        r, a, *b = (
+            builder.buffer(
+                letter, Role.INPUT if letter != "r" else Role.OUTPUT, self.element_words, self.unit
+            )
+            for letter in ("ra" if factor else "rab")
+        )
+        self._multiply(builder, r, a, factor or b[0], self.max_reduced**2, goal)
+        return builder.finish()
+
+    def _multiply(
+        self, builder: Builder, r: Address, a: Address, b: Address, largest: int, goal: int
+    ) -> None:
+        wide = builder.buffer("wide", Role.LOCAL, self.wide_words, self.unit)
+        builder.call(self.mul_wide, wide, a, b)
+        builder.call(self.reduce(((1, True),), (0, largest), 1, goal), r, wide)
 
     def sum(self, shape: Shape, extent: tuple[int, int], goal: int) -> tuple[Routine, int | None]:
         arithmetic, p = self._arithmetic, self._arithmetic.p
@@ -110,10 +170,6 @@ class PrimeKernels:
         return self._leaf(name, contract, shape, body, "reduction")
 
     @cached_property
-    def copy(self) -> Routine:
-        return self._leaf("copy", "r = a.", _elements(1), lambda _, a: a, "copy")
-
-    @cached_property
     def mul_wide(self) -> Routine:
         contract = f"r = a * b, wide. Method: {self._arithmetic.description}."
         body = self._arithmetic.product
@@ -132,13 +188,13 @@ class PrimeKernels:
     @cached_property
     def mul_accumulate(self) -> Routine:
         arithmetic, n = self._arithmetic, self._arithmetic.limbs
-        contract = "r += a * b modulo pR, wide, for a and b below p."
+        contract = "r += a * b modulo pR, wide, for reduced a and b."
         builder = self._begin("mul_accumulate", contract)
         total = builder.buffer("r", Role.OUTPUT, self.wide_words, self.unit)
         a, b = (self._input(builder, letter, n) for letter in "ab")
-        before = [builder.load(total + index, 1) for index in range(2 * n)]
+        before = [builder.load(total + index * self.unit, self.unit) for index in range(2 * n)]
         terms = [Term(1, arithmetic.product(builder, a, b)[: 2 * n]), Term(1, before)]
-        after = arithmetic.sum(builder, terms, 0, 2 * n + 1)
+        after = arithmetic.sum(builder, terms, 0, 2 * n + (self.lanes == 1))
         self._store(
             builder, total, after[:n] + arithmetic.minus_p_if_possible(builder, after[n:], n)
         )
@@ -151,35 +207,27 @@ class PrimeKernels:
 
     @cached_property
     def is_zero(self) -> Routine:
-        def body(builder: Builder, a: Limbs) -> Limbs:
+        def compute(builder: Builder, a: Limbs) -> Value:
             bits = reduce(lambda x, y: builder.apply(Op.OR, x, y), a)
             # Only for zero does subtracting one set a top bit that was clear.
-            one = builder.splat(1, self.unit, "one")
-            wrapped = builder.apply(Op.SUBTRACT, bits, one)
+            wrapped = builder.apply(Op.SUBTRACT, bits, builder.splat(1, self.unit, "one"))
             turned_on = builder.apply(Op.AND, wrapped, builder.xor(wrapped, bits))
-            return self._truth(builder, [builder.shift(turned_on, 1 - WORD_BITS)])
+            return builder.shift(turned_on, 1 - WORD_BITS)
 
-        contract = "r = the word 1 if all of a's limbs are 0, else 0."
-        return self._leaf("is_zero", contract, _elements(1), body, "test")
+        return self._test("is_zero", "r = whether all of a's limbs are 0.", compute)
 
     @cached_property
     def is_odd(self) -> Routine:
-        def body(builder: Builder, a: Limbs) -> Limbs:
-            lowest = builder.apply(Op.AND, a[0], builder.splat(1, self.unit, "one"))
-            return self._truth(builder, [lowest])
+        def compute(builder: Builder, a: Limbs) -> Value:
+            return builder.apply(Op.AND, a[0], builder.splat(1, self.unit, "one"))
 
-        return self._leaf("is_odd", "r = a's lowest bit.", _elements(1), body, "test")
+        return self._test("is_odd", "r = a's lowest bit.", compute)
 
-    @cached_property
-    def select(self) -> Routine:
-        def body(builder: Builder, condition: Limbs, a: Limbs, b: Limbs) -> Limbs:
-            return selected(builder, condition[0], a, b)
-
-        contract = "r = b if a's lowest limb is 1, and c if it is 0."
-        return self._leaf("select", contract, _elements(3), body, "selection")
-
-    def _truth(self, builder: Builder, bit: Limbs) -> Limbs:
-        return bit + [builder.zero(self.unit)] * (self._arithmetic.limbs - 1)
+    def _test(self, name: str, text: str, compute: Callable[[Builder, Limbs], Value]) -> Routine:
+        builder = self._begin(name, text)
+        mask = builder.buffer("r", Role.OUTPUT, self.unit, self.unit)
+        builder.store(mask, compute(builder, self._input(builder, "a", self._arithmetic.limbs)))
+        return builder.finish("test")
 
     def _terms(
         self, shape: Shape, inputs: tuple[Limbs, ...], *, in_wide: bool = False

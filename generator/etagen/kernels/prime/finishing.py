@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 
 from etagen.ir import Builder, Op
-from etagen.kernels.prime.arithmetic import Arithmetic, BoundError, Limbs
+from etagen.kernels.prime.arithmetic import Arithmetic, Limbs
+from etagen.kernels.representation import BoundError
 
 _LEADING_BITS = 24
 _SCALE_BITS = 40

@@ -1,82 +1,99 @@
-"""Tests and selection without branches.
-
-A truth value is a field element, which is true if its constant coefficient is not zero. So it
-needs no type of its own, and it has lanes wherever elements do.
-"""
+"""Tests of a polynomial without branches. An answer is in the lowest bit of each lane."""
 
 from collections.abc import Callable, Sequence
 from functools import reduce
 
-from etagen.ir import WORD_BITS, Address, Builder, Op, Value
+from etagen.algebra.small.polynomial import terms
+from etagen.ir import WORD_BITS, Address, Builder, Op, Role, Value
 from etagen.kernels.shuffles import align, joined
 from etagen.kernels.small.coefficients import Digit
 from etagen.kernels.small.layout import Layout
 
+Test = Callable[[Builder, Layout, Address, int], Value]
+"""Of the polynomial of so many coefficients at an address."""
 
-def is_zero(builder: Builder, layout: Layout, digits: Sequence[Digit]) -> Digit:
-    """The lowest digit of the truth value."""
 
+def lowest_bit(builder: Builder, layout: Layout, a: Address, length: int) -> Value:
+    return _constant_term(builder, layout, builder.load(a, layout.words))
+
+
+def is_zero(builder: Builder, layout: Layout, a: Address, length: int) -> Value:
     def either(a: Digit, b: Digit) -> Digit:
         return (builder.apply(Op.OR, a[0], b[0]),)
 
     with builder.naming("any"):
-        (word,) = _fold(builder, layout, either, [digit[:1] for digit in digits])
-        flipped = builder.xor(_is_nonzero(builder, word), builder.splat(1, word.words, "one"))
-        return _constant_term(builder, layout, flipped), *layout.zero(builder)[1:]
+        if layout.digit_bits == 1:
+            nonzero = _over_slices(builder, layout, a, length, lambda t, d: either((t,), d)[0])
+        else:
+            places = (a + index * layout.digit_words for index in range(layout.digits(length)))
+            digits = [layout.load(builder, place)[:1] for place in places]
+            nonzero = _is_nonzero(builder, *_fold(builder, layout, either, digits))
+        one = builder.constant(layout.in_every_lane(1), layout.words, "one")
+        return _constant_term(builder, layout, builder.xor(nonzero, one))
 
 
-def is_negative(builder: Builder, layout: Layout, address: Address, length: int) -> Digit:
-    """Likewise, for one instance: whether its lowest non-zero trit is -1."""
-    answer = builder.zero(1)
+def is_negative(builder: Builder, layout: Layout, a: Address, length: int) -> Value:
+    """Whether its lowest non-zero trit is -1. From the top down, each that is not zero decides."""
+
+    def decided(answer: Value, decides: Value, own: Value) -> Value:
+        return builder.xor(answer, builder.apply(Op.AND, builder.xor(answer, own), decides))
+
     with builder.naming("negative"):
+        if layout.digit_bits == 1:
+            return _over_slices(builder, layout, a, length, lambda t, digit: decided(t, *digit))
+        words = layout.lanes
+        answer = builder.zero(words)
         for index in reversed(range(-(-length // WORD_BITS))):
             nonzero, negative = (
-                builder.load(address + layout.word_offset(index, p), 1) for p in (0, 1)
+                builder.load(a + layout.word_offset(index, p), words) for p in (0, 1)
             )
             lowest = builder.apply(Op.AND, nonzero, _negated(builder, nonzero))
             own = _is_nonzero(builder, builder.apply(Op.AND, lowest, negative))
-            decides = builder.apply(Op.OPAQUE, _negated(builder, _is_nonzero(builder, nonzero)))
-            (answer,) = select(builder, decides, (own,), (answer,))
-        padding = [builder.zero(1)] * (layout.words - 1)
-        return joined(builder, [answer, *padding]), *layout.zero(builder)[1:]
+            decides = _is_nonzero(builder, nonzero)
+            decides = builder.apply(Op.OPAQUE, decides) if words == 1 else decides
+            answer = decided(answer, decides, own)
+        return joined(builder, [answer, *[builder.zero(1)] * (layout.words - words)])
 
 
-def dot_product(builder: Builder, layout: Layout, digits: Sequence[Digit], fixed: int) -> Digit:
+def dot_product(builder: Builder, layout: Layout, a: Address, fixed: int) -> Digit:
     """The lowest digit of the sum of each coefficient times that of a fixed polynomial."""
-    ring, planes = layout.coefficients, layout.planes
-    registers = layout.registers([fixed] * layout.lanes, len(digits) * layout.digit_bits)
-    weights = [builder.constant(register, layout.words, "weights") for register in registers]
+    ring, planes, coefficients = (
+        layout.coefficients,
+        layout.planes,
+        terms(fixed, layout.characteristic),
+    )
+
+    def load(index: int) -> Digit:
+        return layout.load(builder, a + index * layout.digit_words)
 
     def add(a: Digit, b: Digit) -> Digit:
         return ring.sum(builder, [(1, a), (1, b)])
 
     with builder.naming("total"):
-        terms = [
-            ring.multiply(builder, digit, tuple(weights[index * planes : (index + 1) * planes]))
-            for index, digit in enumerate(digits)
+        if layout.digit_bits == 1:
+            return ring.sum(builder, [(ring.signed(c), load(i)) for i, c in coefficients.items()])
+        registers = layout.registers([fixed] * layout.lanes, max(coefficients) + 1)
+        weights = [builder.constant(register, layout.words, "weights") for register in registers]
+        products = [
+            ring.multiply(builder, load(index // planes), tuple(weights[index : index + planes]))
+            for index in range(0, len(weights), planes)
         ]
-        total = _fold(builder, layout, add, terms)
+        total = _fold(builder, layout, add, products)
         for distance in (32, 16, 8, 4, 2, 1):
             total = add(total, tuple(builder.shift(plane, -distance) for plane in total))
         return tuple(_constant_term(builder, layout, plane) for plane in total)
 
 
-def truth_mask(builder: Builder, layout: Layout, lowest_register: Value) -> Value:
-    """All ones throughout each instance whose truth value is true."""
-    with builder.naming("take_a"):
-        mask = _constant_term(builder, layout, lowest_register)
-        if layout.digit_bits > WORD_BITS:
-            mask = builder.apply(Op.INTERLEAVE_LOW, mask, mask, immediate=WORD_BITS)
-        if layout.digit_bits > 1:
-            mask = _negated(builder, mask)
-        return builder.apply(Op.OPAQUE, mask) if layout.words == 1 else mask
-
-
-def select(builder: Builder, mask: Value, a: Digit, b: Digit) -> Digit:
-    return tuple(
-        builder.xor(y, builder.apply(Op.AND, builder.xor(x, y), mask))
-        for x, y in zip(a, b, strict=True)
-    )
+def _over_slices(
+    builder: Builder, layout: Layout, a: Address, length: int, step: Callable[[Value, Digit], Value]
+) -> Value:
+    """A register that starts as zero, and meets each slice from the top down."""
+    total = builder.buffer("total", Role.LOCAL, layout.words, layout.words)
+    builder.store(total, builder.zero(layout.words))
+    for turn in builder.iterate(length):
+        digit = layout.load(builder, a + (turn * -1 + (length - 1)) * layout.digit_words)
+        builder.store(total, step(builder.load(total, layout.words), digit))
+    return builder.load(total, layout.words)
 
 
 def _fold(

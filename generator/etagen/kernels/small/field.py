@@ -7,8 +7,11 @@ from typing import Any
 
 from etagen.algebra.small.field import FiniteField
 from etagen.algebra.small.polynomial import terms
-from etagen.ir import Address, Buffer, Builder, Role, Routine
+from etagen.ir import Address, Builder, Role, Routine
 from etagen.ir.analysis import cost_in_operations
+from etagen.ir.steps import Recorder
+from etagen.kernels.bits import BitKernels
+from etagen.kernels.representation import Representation
 from etagen.kernels.small import conditions
 from etagen.kernels.small.coefficients import Digit
 from etagen.kernels.small.columns import for_each_column, row
@@ -19,6 +22,8 @@ from etagen.kernels.small.polynomials import Polynomial, Polynomials, Shifted
 from etagen.kernels.small.reduction import Reduction
 from etagen.kernels.small.registers import Registers
 from etagen.kernels.small.slices import Slices
+from etagen.kernels.small.sums import SignedSums
+from etagen.kernels.small.transpose import Transposition
 
 Signs = tuple[int, ...]
 """Of the terms of a sum: each 1 or -1."""
@@ -32,22 +37,23 @@ SHIFTED_STRIP_LENGTH = 40
 """The statements that one more shifted copy adds to the loops over bit slices."""
 
 
-class FieldKernels:
+class FieldKernels(Representation):
     """An element has m coefficients. A wide value has 2m - 1: a product before its reduction."""
 
     def __init__(self, field: FiniteField, multiplier: Multiplier) -> None:
-        self.field = field
         self.layout = layout = multiplier.layout
+        widest = layout.abilities.register_words if layout.words > 1 else 1
+        super().__init__(BitKernels(layout.name, layout.words, layout.lanes, widest))
+        self.domain = self.field = field
         self.multiplier = multiplier
         self.degree = field.degree
-        self.unit = layout.words
+        self._digits = layout.digits(field.degree)
         self._wide_length = 2 * field.degree - 1
         self.element_words = layout.size(field.degree)
         self.wide_words = layout.size(self._wide_length)
         self.prepared_words = multiplier.prepared_words
         self._reduction = Reduction(field)
         self._leap = Leap(field, layout)
-        self._constants: dict[tuple[int, str], Address] = {}
         self._sums: dict[tuple[Signs, bool], Routine] = {}
         self._reductions: dict[Signs, Routine] = {}
 
@@ -56,8 +62,34 @@ class FieldKernels:
         return self.layout.describe(self.degree)
 
     def encode(self, element: int) -> list[int]:
-        """Its words, the same in every lane."""
         return self.layout.encode([element] * self.layout.lanes, self.degree)
+
+    def sums(self, recorder: Recorder, *, is_automatic: bool) -> SignedSums:
+        return SignedSums(self, recorder, is_automatic=is_automatic)
+
+    def arithmetic(self) -> dict[str, Routine]:
+        minus = self.layout.coefficients.signed(-1)
+        names = ["mul", "root", "mul_wide", "mul_accumulate"]
+        if self.lanes == 1:
+            names += ["trace", "is_zero", *["prepare", "mul_prepared"] * bool(self.prepared_words)]
+        return {
+            "add": self.sum((1, 1)),
+            "sub": self.sum((1, minus)),
+            "neg": self.sum((minus,)),
+            "frob": self.frobenius,
+            "reduce": self.reduce((1,)),
+        } | {name: self.kernel(name) for name in names}
+
+    def moves(self, single: Representation) -> tuple[Routine, Routine]:
+        assert isinstance(single, FieldKernels)
+        moves = Transposition(self.layout, single.layout, self.degree)
+        return moves.pack, moves.unpack
+
+    @cached_property
+    def is_fused(self) -> bool:
+        """Whether `mul` keeps the wide product out of memory. Only a short one gains by that."""
+        is_short = self.multiplier.cost <= MAX_FUSED_COST and self.reduces_by_shifts
+        return is_short and isinstance(self.multiplier, Unrolled) and not self._is_sliced
 
     @cached_property
     def reduces_by_shifts(self) -> bool:
@@ -70,30 +102,12 @@ class FieldKernels:
         copies = sum(len(terms(root, p)) for root in self.field.roots_of_x)
         return self._shifts_pay([self.degree // p] * copies, products=p - 1)
 
-    def routine(self, name: str, contract: str) -> Builder:
-        return self.layout.routine(name, contract)
-
-    def kernel(self, name: str) -> Routine:
-        """One of the routines below, by its name."""
-        routine: Routine = getattr(self, name)
-        return routine
-
-    def constant(self, element: int, name: str) -> Address:
-        """A read-only element, the same in every lane."""
-        if (element, name) not in self._constants:
-            layout, data = self.layout, tuple(self.encode(element))
-            buffer = Buffer(f"{layout.name}_{name}", Role.CONSTANT, len(data), self.unit, data)
-            self._constants[element, name] = buffer.at()
-        return self._constants[element, name]
-
     def sum(self, signs: Signs, *, wide: bool = False) -> Routine:
+        if signs == (1,) and not wide:
+            return self.copy
         if (signs, wide) not in self._sums:
             self._sums[signs, wide] = self._build_sum(signs, wide)
         return self._sums[signs, wide]
-
-    @property
-    def copy(self) -> Routine:
-        return self.sum((1,))
 
     @cached_property
     def prepare(self) -> Routine:
@@ -109,10 +123,7 @@ class FieldKernels:
         if not self.prepared_words:
             return self.mul_prepared
         ops, result = self._begin("mul_wide", "r = a * b, wide.", self._wide_length)
-        a, b = self._inputs(ops, "ab")
-        table = ops.builder.buffer("table", Role.LOCAL, self.prepared_words, self.unit)
-        ops.builder.call(self.prepare, table, b)
-        ops.builder.call(self.mul_prepared, result, a, table)
+        self._by_table(ops, result, *self._inputs(ops, "ab"))
         return ops.builder.finish("multiplication")
 
     @cached_property
@@ -127,13 +138,24 @@ class FieldKernels:
         multiplier = self.multiplier
         ops, result = self._begin("mul", f"r = a * b, reduced. Method: {multiplier.description}.")
         operands = self._inputs(ops, "ab")
-        # Fused, the wide product need not pass through memory. Only a short one gains by that.
-        short = multiplier.cost <= MAX_FUSED_COST and self.reduces_by_shifts
-        if short and isinstance(multiplier, Unrolled) and isinstance(ops, Registers):
+        if self.is_fused:
+            assert isinstance(multiplier, Unrolled)
+            assert isinstance(ops, Registers)
             self._store_reduced(ops, result, multiplier.product(ops, *operands))
         else:
             ops.builder.call(self.reduce((1,)), result, self._wide_product(ops, *operands))
         return ops.builder.finish("multiplication")
+
+    @cached_property
+    def product(self) -> Routine:
+        """As `mul`, but with its table counted. That is gone on return, so callers stay small."""
+        if not self.prepared_words:
+            return self.mul
+        ops, result = self._begin("mul_by_table", "r = a * b, reduced.")
+        wide = ops.buffer("wide", Role.LOCAL, self._wide_length)
+        self._by_table(ops, wide, *self._inputs(ops, "ab"))
+        ops.builder.call(self.reduce((1,)), result, wide)
+        return ops.builder.finish()
 
     def reduce(self, signs: Signs) -> Routine:
         """Reduces a sum of wide values."""
@@ -158,7 +180,6 @@ class FieldKernels:
 
     @cached_property
     def leap_length(self) -> int:
-        """How many Frobenius maps `leap` does, or 0 if it is no faster than they are."""
         weight = self.layout.abilities.carryless_cost
         costs = (cost_in_operations(routine, weight) for routine in (self.frobenius, self.mul))
         return self._leap.length if self._leap.pays(*costs) else 0
@@ -198,36 +219,24 @@ class FieldKernels:
 
     @cached_property
     def trace(self) -> Routine:
-        def compute(ops: Registers, a: Address) -> Digit:
-            digits = ops.load(a, self.degree).parts
-            return conditions.dot_product(ops.builder, self.layout, digits, self.field.basis_traces)
-
-        return self._build_test("trace", "r = Tr(a), as an element.", compute)
+        ops, result = self._begin("trace", "r = Tr(a), as an element.")
+        builder, (a,) = ops.builder, self._inputs(ops, "a")
+        total = conditions.dot_product(builder, self.layout, a, self.field.basis_traces)
+        self.layout.store(builder, result, total)
+        rest = row(self.layout, result + self.layout.digit_words, self._digits - 1)
+        for_each_column(builder, self.layout, [rest], [], lambda _: [self.layout.zero(builder)])
+        return builder.finish("test")
 
     @cached_property
     def is_zero(self) -> Routine:
-        def compute(ops: Registers, a: Address) -> Digit:
-            return conditions.is_zero(ops.builder, self.layout, ops.load(a, self.degree).parts)
-
-        return self._build_test("is_zero", "r = the element 1 if a = 0, else 0.", compute)
+        return self._test("is_zero", "r = whether a = 0.", conditions.is_zero)
 
     @cached_property
-    def is_negative(self) -> Routine:
-        def compute(ops: Registers, a: Address) -> Digit:
-            return conditions.is_negative(ops.builder, self.layout, a, self.degree)
-
-        contract = "r = the element 1 if the lowest non-zero coefficient of a is -1, else 0."
-        return self._build_test("is_negative", contract, compute)
-
-    @cached_property
-    def select(self) -> Routine:
-        ops, result = self._begin("select", "r = a if c's constant coefficient is not 0, else b.")
-        builder, (condition, *choices) = ops.builder, self._inputs(ops, "cab")
-        mask = conditions.truth_mask(builder, self.layout, builder.load(condition, self.unit))
-        self._by_columns(
-            builder, result, choices, lambda pair: conditions.select(builder, mask, *pair)
-        )
-        return builder.finish("selection")
+    def is_odd(self) -> Routine:
+        if self.field.characteristic == 2:
+            return self._test("is_odd", "r = a's constant coefficient.", conditions.lowest_bit)
+        contract = "r = whether the lowest non-zero coefficient of a is -1."
+        return self._test("is_odd", contract, conditions.is_negative)
 
     def _build_sum(self, signs: Signs, wide: bool) -> Routine:
         length = self._wide_length if wide else self.degree
@@ -241,15 +250,13 @@ class FieldKernels:
             inputs,
             lambda column: ring.sum(builder, zip(signs, column, strict=True)),
         )
-        return builder.finish("copy" if signs == (1,) else "addition")
+        return builder.finish("addition")
 
-    def _build_test(
-        self, name: str, contract: str, compute: Callable[[Registers, Address], Digit]
-    ) -> Routine:
-        ops = Registers(self.layout, self.routine(name, contract))
-        result = ops.buffer("r", Role.OUTPUT, self.degree)
-        ops.store(result, ops.of([compute(ops, *self._inputs(ops, "a"))], 1), self.degree)
-        return ops.builder.finish("test")
+    def _test(self, name: str, contract: str, compute: conditions.Test) -> Routine:
+        def body(builder: Builder, r: Address, a: Address) -> None:
+            builder.store(r, compute(builder, self.layout, a, self.degree))
+
+        return self.bits.leaf(name, contract, "test", body, r=self.unit, a=self.element_words)
 
     def _build_reduce(self, signs: Signs) -> Routine:
         name = "reduce" if signs == (1,) else f"reduce_{_sum_name(signs)}"
@@ -289,6 +296,11 @@ class FieldKernels:
         output, *rows = (row(self.layout, address, digits) for address in (result, *inputs))
         for_each_column(builder, self.layout, [output], rows, lambda column: [compute(column)])
 
+    def _by_table(self, ops: Polynomials[Any], result: Address, a: Address, b: Address) -> None:
+        table = ops.builder.buffer("table", Role.LOCAL, self.prepared_words, self.unit)
+        ops.builder.call(self.prepare, table, b)
+        ops.builder.call(self.mul_prepared, result, a, table)
+
     def _wide_product(self, ops: Polynomials[Any], a: Address, b: Address) -> Address:
         product = ops.buffer("product", Role.LOCAL, self._wide_length)
         ops.builder.call(self.mul_wide, product, a, b)
@@ -321,7 +333,7 @@ class FieldKernels:
 def _sum_name(signs: Signs) -> str:
     """What is done with each term after the first, as in add_sub for a + b - c."""
     steps = ["neg"] * (signs[0] < 0) + ["add" if sign > 0 else "sub" for sign in signs[1:]]
-    return "_".join(steps) or "copy"
+    return "_".join(steps)
 
 
 def _spelled(signs: Signs) -> str:

@@ -5,6 +5,7 @@ stored powers of z, by masks, and Horner's rule joins those sums.
 """
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import cached_property, partial
 from itertools import accumulate, repeat
 
@@ -20,6 +21,7 @@ MIN_GAIN = 1.5
 
 _MASKS_AT_ONCE = 8
 _MASK_COST = 4
+_WIDE_WORDS = 4
 
 
 class Leap:
@@ -32,6 +34,10 @@ class Leap:
         self.length = (field.degree - 1) // 2
         self._digits = layout.digits(field.degree)
         self._words = layout.size(field.degree)
+        # Masked sums of bits need no layout, so they can take wider registers.
+        is_wide = layout.planes == 1 and layout.words > 1 and self._words % _WIDE_WORDS == 0
+        is_wide &= layout.abilities.register_words >= _WIDE_WORDS
+        self._columns = replace(layout, words=_WIDE_WORDS) if is_wide else layout
 
     def pays(self, frobenius_cost: int, product_cost: int) -> bool:
         layout, ring = self._layout, self._layout.coefficients
@@ -81,20 +87,20 @@ class Leap:
             f"r += the sum of c_i times element i of the table, over the {bits} coefficients of "
             "the digit c. Every element is read, and masked.",
         )
-        total = row(
-            layout, builder.buffer("r", Role.OUTPUT, self._words, layout.words), self._digits
-        )
+        total = builder.buffer("r", Role.OUTPUT, self._words, layout.words)
         digit = builder.buffer("c", Role.INPUT, layout.digit_words, layout.words)
         table = builder.buffer("table", Role.INPUT, bits * self._words, layout.words)
+        wide = self._columns
         count = _MASKS_AT_ONCE // layout.planes
         for word in builder.iterate(bits // WORD_BITS):
             for group in builder.iterate(WORD_BITS // count):
                 masks = list(self._masks(builder, digit + word, group * count, count))
                 first = table + (word * WORD_BITS + group * count) * self._words
-                rows = [row(layout, first + i * self._words, self._digits) for i in range(count)]
+                places = [total, *(first + i * self._words for i in range(count))]
+                rows = [row(wide, place, self._words // wide.digit_words) for place in places]
                 with builder.naming("total"):
                     add_up = partial(self._add_column, builder, masks)
-                    for_each_column(builder, layout, [total], [total, *rows], add_up)
+                    for_each_column(builder, wide, rows[:1], rows, add_up)
         return builder.finish("masked sum")
 
     def _masks(self, builder: Builder, word: Address, first: Index, count: int) -> Iterator[Digit]:
@@ -108,7 +114,9 @@ class Leap:
                 bits = (builder.mask(builder.shift(plane, -place), 1, "one") for plane in shifted)
                 masks = [builder.apply(Op.SUBTRACT, builder.zero(1), bit) for bit in bits]
                 hidden = [builder.apply(Op.OPAQUE, mask) for mask in masks]
-                digit = [builder.apply(Op.BROADCAST, m, immediate=layout.words) for m in hidden]
+                digit = [
+                    builder.apply(Op.BROADCAST, m, immediate=self._columns.words) for m in hidden
+                ]
             yield tuple(digit)
 
     def _add_column(self, builder: Builder, masks: list[Digit], column: list[Digit]) -> list[Digit]:

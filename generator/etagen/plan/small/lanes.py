@@ -4,7 +4,6 @@ Counts flatter the lanes, which need more memory. The margins are the worst that
 that a batch is never slower than single calls.
 """
 
-from dataclasses import dataclass
 from functools import lru_cache
 from math import ceil
 
@@ -13,25 +12,17 @@ from etagen.ir import Routine
 from etagen.ir.analysis import cost_in_operations
 from etagen.kernels.small.field import FieldKernels
 from etagen.kernels.small.transpose import Transposition
+from etagen.plan.base import LaneUse
 from etagen.plan.small.multiplication import Multipliers
 
 _CACHED_ELEMENT_BYTES = 1024
 """With larger elements, a step of the Miller loop outgrows a first-level cache of 32 KB."""
 
 _SHARES = 0.9, 0.7
-"""Of the counted gain, what a pairing can be trusted to keep: in that cache, and outside."""
+"""Of the counted gain, what a pairing can be trusted to keep: in that cache, and outside.
+Zen 3 keeps the first outside it too."""
 
 _SHARE_OF_PRODUCTS = 0.8
-
-
-@dataclass(frozen=True)
-class LaneUse:
-    fewest_pairs: int | None
-    """From this many on, a pass over the lanes beats single pairings. None if it never does."""
-    multiplies: bool
-    """Whether a batch of products gains more than its way in and out of the lanes costs."""
-    only_on_zen_3: bool = False
-    """Whether pairings elsewhere may lose by the lanes. Zen 3 keeps its gain outside the cache."""
 
 
 @lru_cache(maxsize=16)
@@ -56,6 +47,7 @@ def lane_use(field: FiniteField, multipliers: Multipliers) -> LaneUse:
     batch = cost(lanes.mul) + 2 * cost(moves.pack) + cost(moves.unpack)
     return LaneUse(
         max(fewest, 2) if fewest <= count else None,
+        cost(lanes.mul) / cost(single.mul) / _SHARES[not (is_cached or only_on_zen_3)],
         batch < _SHARE_OF_PRODUCTS * count * cost(single.mul),
         only_on_zen_3,
     )

@@ -7,6 +7,7 @@ from itertools import product
 from etagen.errors import EtagenError, NoSuchCombinationError
 from etagen.formulas.small.ternary_pairing import SCHEDULES
 from etagen.notation import PrimePower
+from etagen.plan.base import Method
 from etagen.plan.machine import (
     MAX_LANES,
     MAX_STACK_BYTES,
@@ -38,25 +39,16 @@ WORTH_SUGGESTING = 1.5
 """How many times faster a comb must be for the summary to point to it."""
 
 
-@dataclass(frozen=True)
-class Method:
-    target: Target
-    mode: str
-    lanes: int
+@dataclass(frozen=True, kw_only=True)
+class SmallMethod(Method):
     multipliers: Multipliers
     schedule: str | None
-    unroll: str
-    emit: str
     allowed: tuple[str, ...]
     """The methods that the request left open."""
-    choices: tuple[Choice, ...]
-    notes: tuple[str, ...]
-    is_named: bool
     insists_on_lanes: bool
-    """A comb or bit slices were named, so batches use those even where single calls are faster."""
 
 
-def choose_method(request: Request, field: PrimePower) -> Method:
+def choose_method(request: Request, field: PrimePower) -> SmallMethod:
     p = field.characteristic
     target, emit, unroll = choose_machine(request)
     mul, splits = _asked_method(request, p), parse_splits(request.karatsuba)
@@ -98,23 +90,23 @@ def choose_method(request: Request, field: PrimePower) -> Method:
         *describe_machine(request, target, emit, mode, lanes),
         *_describe(multipliers, request, mul),
     )
-    return Method(
-        target,
-        mode,
-        lanes,
-        multipliers,
-        schedule,
-        unroll,
-        emit,
-        allowed,
-        choices,
-        tuple(notes),
-        names_a_method(request),
-        mode == "vertical" and (has_window(mul) or mul == "bitslice"),
+    return SmallMethod(
+        target=target,
+        mode=mode,
+        lanes=lanes,
+        multipliers=multipliers,
+        schedule=schedule,
+        unroll=unroll,
+        emit=emit,
+        allowed=allowed,
+        choices=choices,
+        notes=tuple(notes),
+        is_named=names_a_method(request),
+        insists_on_lanes=mode == "vertical" and (has_window(mul) or mul == "bitslice"),
     )
 
 
-def with_single_multiplier(method: Method, other: Multipliers) -> Method:
+def with_single_multiplier(method: SmallMethod, other: Multipliers) -> SmallMethod:
     own = Choice("one product", other.single.description, "")
     choices = tuple(own if choice.subject == own.subject else choice for choice in method.choices)
     multipliers = replace(method.multipliers, single=other.single, single_mul=other.single_mul)

@@ -1,0 +1,193 @@
+"""A representation: one field in one layout, as the tracer and the planner see it.
+
+A traced element is a sum that has not been computed yet. Additions only collect terms, where
+opposite ones cancel, and a product stays wide. The representation says how a sum is computed,
+when something needs it.
+"""
+
+import zlib
+from abc import ABC, abstractmethod
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from enum import Enum, auto
+
+from etagen.algebra.domain import Domain
+from etagen.ir import Address, Buffer, Builder, Role, Routine
+from etagen.ir.steps import Recorder, Span
+from etagen.kernels.bits import BitKernels
+
+Terms = tuple[tuple[int, Span], ...]
+"""Small factors, and where the values stand."""
+
+MAX_WEIGHT = 64
+MAX_TERMS = 16
+"""Where reduction is automatic, no sum has more terms, or a larger sum of its factors' sizes."""
+
+
+class BoundError(Exception):
+    """A value could outgrow its words."""
+
+
+class Goal(Enum):
+    HELD = auto()  # computed, but as large or as wide as it comes
+    REDUCED = auto()  # as routines exchange it
+    CANONICAL = auto()  # the one form that the public types have
+
+
+class Representation(ABC):
+    """Each routine is built when it is first asked for. Sizes are in words."""
+
+    domain: Domain
+    element_words: int
+    wide_words: int
+    prepared_words = 0
+    """Of the table of a right operand, if products use one."""
+    has_inverse = False
+    """Whether a kernel inverts much faster than a power does."""
+    has_side_by_side = False
+
+    def __init__(self, bits: BitKernels) -> None:
+        self.bits = bits
+        self.name, self.unit, self.lanes = bits.name, bits.unit, bits.lanes
+        self._constants: dict[tuple[tuple[int, ...], int], Address] = {}
+
+    @property
+    @abstractmethod
+    def description(self) -> str:
+        """For the head of a generated file."""
+
+    @abstractmethod
+    def encode(self, element: int) -> list[int]:
+        """Its words, the same in every lane."""
+
+    @abstractmethod
+    def sums(self, recorder: Recorder, *, is_automatic: bool) -> "Sums": ...
+
+    @abstractmethod
+    def arithmetic(self) -> dict[str, Routine]:
+        """The kernels behind the public functions on elements."""
+
+    @abstractmethod
+    def moves(self, single: "Representation") -> tuple[Routine, Routine]:
+        """Into the lanes from so many single elements in a row, and back."""
+
+    @property
+    def leap_length(self) -> int:
+        """How many Frobenius maps the kernel `leap` does, or 0 if it is no faster than they are."""
+        return 0
+
+    @property
+    def copy(self) -> Routine:
+        return self.bits.copy(self.element_words)
+
+    def kernel(self, name: str) -> Routine:
+        routine: Routine = getattr(self, name)
+        return routine
+
+    def routine(self, name: str, contract: str) -> Builder:
+        # Many instances at once make large temporaries, which a thread's stack may not hold.
+        return Builder(f"{self.name}_{name}", contract, uses_workspace=self.lanes > 1)
+
+    def constant(self, element: int, name: str) -> Address:
+        return self.read_only(self.encode(element), name or "constant")
+
+    def read_only(self, words: Iterable[int], name: str, unit: int = 0) -> Address:
+        data, unit = tuple(words), unit or self.unit
+        if (data, unit) not in self._constants:
+            # So that no routine has its name.
+            label = f"{self.name}_c_{name}"
+            if any(address.buffer.name == label for address in self._constants.values()):
+                label += f"_{zlib.crc32(repr(data).encode()):08x}"
+            self._constants[data, unit] = Buffer(label, Role.CONSTANT, len(data), unit, data).at()
+        return self._constants[data, unit]
+
+
+class Sums(ABC):
+    """The arithmetic of one routine.
+
+    The library's formulas say where a shared sum is computed. For any other that is automatic: a
+    sum is computed when it is used a second time, is used in a loop, or grows too long.
+    """
+
+    def __init__(self, recorder: Recorder, *, is_automatic: bool) -> None:
+        self._recorder = recorder
+        self._is_automatic = is_automatic
+        self._used: set[Terms] = set()
+
+    @abstractmethod
+    def constant(self, value: int, name: str) -> Terms: ...
+
+    @abstractmethod
+    def multiply(self, a: Terms, b: Terms) -> Terms: ...
+
+    @abstractmethod
+    def apply(self, name: str, operands: Sequence[Terms]) -> list[Span]:
+        """The results of a kernel."""
+
+    @abstractmethod
+    def _factor(self, number: int) -> int:
+        """The smallest that has the same effect."""
+
+    @abstractmethod
+    def _computed(self, terms: Terms, goal: Goal) -> Span: ...
+
+    def combination(self, multiples: Iterable[tuple[int, Terms]]) -> Terms:
+        if not self._is_automatic:
+            return self._collected(multiples)
+        terms = self._collected([(n, self._for_use(n, terms)) for n, terms in multiples])
+        return self._one(terms) if len(terms) > MAX_TERMS or _weight(terms) > MAX_WEIGHT else terms
+
+    def settle(self, terms: Terms, goal: Goal = Goal.REDUCED) -> Span:
+        """Where it stands as one value."""
+        is_single = len(terms) == 1 and terms[0][0] == 1 and goal is not Goal.CANONICAL
+        if is_single and self._is_plain(terms[0][1]):
+            return terms[0][1]
+        if self._is_automatic:
+            terms = self._collected((n, self._if_known(((1, span),))) for n, span in terms)
+            wide = tuple(term for term in terms if term[1].temporary.is_wide)
+            if wide and (wide != terms or wide[0][0] < 0 or goal is Goal.HELD):
+                sign, narrow = 1 if wide[0][0] > 0 else -1, [t for t in terms if t not in wide]
+                reduced = self._one(self._collected([(sign, wide)]))
+                terms = self._collected([(sign, reduced), (1, tuple(narrow))])
+        key, spans = (frozenset(terms), goal), [span for _, span in terms]
+        return self._recorder.once(key, spans, lambda: self._computed(terms, goal))
+
+    def _is_plain(self, span: Span) -> bool:
+        """Whether it is plain to see that the value is reduced."""
+        return not span.temporary.is_wide
+
+    def _operand(self, terms: Terms, goal: Goal = Goal.REDUCED) -> Span:
+        return self.settle(terms, Goal.REDUCED if is_wide(terms) else goal)
+
+    def _collected(self, multiples: Iterable[tuple[int, Terms]]) -> Terms:
+        totals: Counter[Span] = Counter()
+        for factor, terms in multiples:
+            for own, span in terms:
+                totals[span] += factor * own
+        return tuple((n, span) for span, total in totals.items() if (n := self._factor(total)))
+
+    def _for_use(self, factor: int, terms: Terms) -> Terms:
+        is_outer = all(span.depth < self._recorder.depth for _, span in terms)
+        is_due = terms in self._used or is_outer or abs(factor) * _weight(terms) > MAX_WEIGHT
+        self._used.add(terms)
+        is_plain = _weight(terms) <= 1 and not is_wide(terms)
+        return self._one(terms) if is_due and not is_plain else self._if_known(terms)
+
+    def _if_known(self, terms: Terms) -> Terms:
+        span = self._recorder.known((frozenset(terms), Goal.REDUCED))
+        return ((1, span),) if span and terms else terms
+
+    def _one(self, terms: Terms) -> Terms:
+        return ((1, self.settle(terms)),)
+
+
+def is_wide(terms: Terms) -> bool:
+    return any(span.temporary.is_wide for _, span in terms)
+
+
+def negated(terms: Terms) -> Terms:
+    return tuple((-factor, span) for factor, span in terms)
+
+
+def _weight(terms: Terms) -> int:
+    return sum(abs(factor) for factor, _ in terms)

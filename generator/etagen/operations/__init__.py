@@ -1,0 +1,1 @@
+"""The public operations: their table, and the formulas behind them."""

@@ -1,0 +1,119 @@
+"""A pass: a formula on one item in each lane, between arrays of single items."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from etagen.ir import Address, Builder, Role, Routine
+from etagen.language import Element
+from etagen.language.layouts import type_name
+from etagen.language.routines import Formula
+from etagen.language.shapes import Shape
+from etagen.language.tracer import Tracer
+from etagen.language.values import Count
+
+_CONTRACTS = {
+    "pack": "Lane i of r = item i of a.",
+    "unpack": "Item i of r = lane i of a.",
+    "broadcast": "Every lane of r = a.",
+}
+
+
+class Passes:
+    def __init__(self, single: Tracer, lanes: Tracer) -> None:
+        self._single, self._tracer, self._kernels = single, lanes, lanes.kernels
+        self.pack, self.unpack = lanes.kernels.moves(single.kernels)
+        self._moves: dict[tuple[str, Shape], Routine] = {}
+
+    def around(self, name: str, formula: Formula, arguments: Mapping[str, Any]) -> Routine:
+        """An argument named `fixed` is in lanes already. One with a count is so many passes."""
+        inner, result = self._tracer.trace(formula, arguments)
+        lanes, types = self._kernels.lanes, self._tracer.layouts
+        contract = f"{inner.name} for {lanes} items of each array, one in each lane."
+        builder = self._kernels.routine(self._tracer.unique(f"{name}_pass"), contract)
+        builder.counts += inner.counts
+        r = builder.typed("r", self._single.layouts.type_of(result.times(lanes)), Role.OUTPUT)
+        shapes = {
+            n: s for n, s in arguments.items() if isinstance(s, Shape) and s.kind is not Count
+        }
+        places = []
+        for index, (own, shape) in enumerate(shapes.items()):
+            if own == "fixed":
+                places.append(builder.typed(own, types.type_of(shape), Role.INPUT))
+                continue
+            limit = inner.counts[index] if inner.counts else None
+            item, length = (shape.parts[0], shape.size) if limit else (shape, 1)
+            singles = self._single.layouts.type_of(item.times(lanes * length))
+            source, pack = builder.typed(own, singles, Role.INPUT), self.move("pack", item)
+            places.append(builder.typed(f"{own}_in_lanes", types.type_of(shape), Role.LOCAL))
+            for turn in builder.iterate(length, limit=limit):
+                ends = zip((places[-1], source), pack.parameters, strict=True)
+                builder.call(pack, *(place + turn * end.words for place, end in ends))
+        answer = builder.typed("r_in_lanes", types.type_of(result), Role.LOCAL)
+        builder.call(inner, answer, *places, counts=inner.counts)
+        builder.call(self.move("unpack", result), r, answer)
+        return builder.finish()
+
+    def move(self, way: str, shape: Shape) -> Routine:
+        if (way, shape) not in self._moves:
+            self._moves[way, shape] = self._new_move(way, shape)
+        return self._moves[way, shape]
+
+    def _new_move(self, way: str, shape: Shape) -> Routine:
+        kernels, single, types = self._kernels, self._single.layouts, self._tracer.layouts
+        builder = kernels.routine(self._tracer.unique(f"{way}_{type_name(shape)}"), _CONTRACTS[way])
+        is_inward, stride = way != "unpack", single.type_of(shape).words * (way != "broadcast")
+        ends = [
+            types.type_of(shape),
+            single.type_of(shape.times(kernels.lanes) if stride else shape),
+        ]
+        r = builder.typed("r", ends[not is_inward], Role.OUTPUT)
+        a = builder.typed("a", ends[is_inward], Role.INPUT)
+        rows: dict[int, Address] = {}
+
+        def move(part: Shape, shared: Address, own: Address) -> None:
+            if part.is_array:
+                steps = [layouts.type_of(part.parts[0]).words for layouts in (types, single)]
+                for index in builder.iterate(part.size):
+                    move(part.parts[0], shared + index * steps[0], own + index * steps[1])
+            elif part.parts:
+                for member in part.parts:
+                    move(member, shared, own)
+                    shared, own = (
+                        shared + types.type_of(member).words,
+                        own + single.type_of(member).words,
+                    )
+            elif part.leaves:
+                words = single.words(part)
+                if words not in rows:
+                    unit = self._single.kernels.unit
+                    rows[words] = builder.buffer("row", Role.LOCAL, kernels.lanes * words, unit)
+                self._move_value(
+                    builder, part, shared, rows[words], own, stride, is_inward=is_inward
+                )
+
+        move(shape, *((r, a) if is_inward else (a, r)))
+        return builder.finish()
+
+    def _move_value(
+        self,
+        builder: Builder,
+        leaf: Shape,
+        shared: Address,
+        row: Address,
+        own: Address,
+        stride: int,
+        *,
+        is_inward: bool,
+    ) -> None:
+        """Through a row that holds this value of each item."""
+        bits, words = self._single.kernels.bits, self._single.layouts.words(leaf)
+        kernel = self.pack if is_inward else self.unpack
+        if leaf.kind is not Element:
+            kernel = self._kernels.bits.move(bits, leaf.size, inward=is_inward)
+        if not is_inward:
+            builder.call(kernel, row, shared)
+        for lane in builder.iterate(self._kernels.lanes):
+            ends = row + lane * words, own + lane * stride
+            builder.call(bits.copy(words), *ends if is_inward else ends[::-1])
+        if is_inward:
+            builder.call(kernel, shared, row)

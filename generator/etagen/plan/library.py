@@ -1,0 +1,172 @@
+"""What a plan comes to: the routines that the public functions call."""
+
+from contextlib import nullcontext
+from dataclasses import dataclass, field, replace
+from math import ceil
+
+from etagen.errors import EtagenError
+from etagen.ir import Routine
+from etagen.ir.analysis import cost_in_operations, workspace_words
+from etagen.kernels.representation import BoundError, Representation
+from etagen.language.shapes import ELEMENT
+from etagen.language.tracer import Tracer
+from etagen.operations.entries import Entries, product_of, trace_field, trace_pairing
+from etagen.operations.passes import Passes
+from etagen.operations.users import UserRoutine, trace_formulas
+from etagen.plan.base import Plan
+from etagen.plan.request import Choice
+
+_PRIVATE = ("prepare", "mul_prepared")
+"""Their tables differ from one instruction set to the next."""
+
+_PRODUCT_BYTES = 128 * 1024
+_MOST_COUPLES = 8
+"""Of passes, in one product of Miller functions."""
+
+_SHARED_LOOP_GAIN = 1.5
+"""Single pairs that share their squarings are this much faster. One pass shares none."""
+
+
+@dataclass(frozen=True)
+class Routines:
+    """Those of one layout."""
+
+    kernels: Representation
+    by_subject: dict[str, dict[str, Routine]]
+
+    @property
+    def entries(self) -> dict[str, Routine]:
+        return {name: r for routines in self.by_subject.values() for name, r in routines.items()}
+
+    @property
+    def field(self) -> dict[str, Routine]:
+        return self.by_subject["field"]
+
+
+@dataclass(frozen=True)
+class Pass:
+    routine: Routine
+    fewest: int
+    """From this many items on, it beats single calls."""
+    least: int
+    """Likewise for all the passes of a call."""
+    broadcast: Routine | None = None
+    """Puts its fixed operands into the lanes."""
+
+    @property
+    def depth(self) -> int:
+        """The passes that one call can take."""
+        return 2 * self.routine.counts[0].most if self.routine.counts else 1
+
+    @property
+    def fixed_bytes(self) -> int:
+        return 8 * self.broadcast.parameters[0].words if self.broadcast else 0
+
+    @property
+    def work_bytes(self) -> int:
+        return 8 * max(map(workspace_words, filter(None, [self.routine, self.broadcast])))
+
+
+@dataclass(frozen=True)
+class Library:
+    single: Routines
+    batches: tuple[str, ...]
+    """The single entries whose operands and results a frame keeps on the stack."""
+    lanes: Routines | None = None
+    choices: tuple[Choice, ...] = ()
+    """Those that were made as the routines were built."""
+    passes: dict[str, Pass] = field(default_factory=dict)
+    """By the name of the single entry."""
+    formulas: tuple[UserRoutine, ...] = ()
+
+    @property
+    def layouts(self) -> list[Routines]:
+        return [self.single, self.lanes] if self.lanes else [self.single]
+
+
+def build_library(plan: Plan) -> Library:
+    """In the first representation that holds every sum."""
+    for single, lanes in plan.family.representations(plan.method):
+        try:
+            return _library(plan, single, lanes)
+        except BoundError as error:
+            cause = error
+    raise EtagenError(f"The arithmetic of this curve is refused, as {cause}. Use another U.")
+
+
+def front_of(libraries: list[Library]) -> Library:
+    """What a dispatching bundle calls: each single entry, under a name of its own.
+
+    Its costs are those of the middle one.
+    """
+    middle = libraries[len(libraries) // 2]
+    shared = {
+        subject: {n: replace(r, name=f"chosen_{n}") for n, r in own.items() if n not in _PRIVATE}
+        for subject, own in middle.single.by_subject.items()
+    }
+    return replace(middle, single=Routines(middle.single.kernels, shared), choices=())
+
+
+def _library(plan: Plan, single: Representation, lanes: Representation | None) -> Library:
+    setting, unroll = plan.family.formulas(plan.method), plan.method.unroll == "full"
+    entries = Entries(Tracer(single, setting, unroll=unroll))
+    trace_field(entries)
+    if setting.pairing:
+        trace_pairing(entries, setting.pairing, plan.family.encodings)
+    file = plan.family.asked.formulas
+    library = Library(
+        Routines(single, entries.by_subject),
+        formulas=trace_formulas(entries, file) if file else (),
+        batches=tuple(entries.batches),
+        choices=plan.family.describe(single, lanes),
+    )
+    if lanes is None:
+        return library
+    in_lanes = Entries(Tracer(lanes, setting, unroll=unroll))
+    trace_field(in_lanes)
+    passes = _passes(plan, entries, in_lanes)
+    return replace(library, lanes=Routines(lanes, in_lanes.by_subject), passes=passes)
+
+
+def _passes(plan: Plan, single: Entries, lanes: Entries) -> dict[str, Pass]:
+    """Those that pay. Each becomes an entry of the lanes."""
+    use, maker, passes = plan.lane_use, Passes(single.tracer, lanes.tracer), {}
+    count, arithmetic = lanes.tracer.kernels.lanes, lanes.by_subject["field"]
+    arithmetic |= {"pack": maker.pack, "unpack": maker.unpack}
+    arithmetic["broadcast"] = maker.move("broadcast", ELEMENT)
+
+    def ratio(routine: Routine, subject: str, name: str) -> float:
+        pair, weight = (
+            (routine, single.by_subject[subject][name]),
+            plan.method.target.abilities.carryless_cost,
+        )
+        own, other = (cost_in_operations(r, weight) for r in pair)
+        return own / max(other, 1)
+
+    for name, batch in single.batches.items() if use.fewest else ():
+        assert use.fewest is not None
+        arguments, fewest, least = batch.arguments, use.fewest, use.fewest
+        if name == "miller_product":
+            couple = arguments["couples"].parts[0]
+            couples = _PRODUCT_BYTES // (8 * lanes.tracer.layouts.type_of(couple).words)
+            shapes = product_of(couple.parts[0], min(max(couples, 1), _MOST_COUPLES))
+            arguments = arguments | dict(zip(arguments, shapes, strict=False))
+            if arguments["pairing"].shared_loop:
+                least = ceil(use.product_time * _SHARED_LOOP_GAIN)
+        file = plan.family.asked.formulas
+        with file.running() if file and batch.formula.is_users else nullcontext():
+            routine = maker.around(name, batch.formula, arguments)
+        if batch.subject != "pairing":
+            share = ratio(routine, batch.subject, name) / ratio(arithmetic["mul"], "field", "mul")
+            fewest = least = max(ceil(use.product_time * share), 2)
+            fewest = least = min(fewest, count) if use.insists else fewest
+        if fewest <= count:
+            broadcast = (
+                maker.move("broadcast", arguments["fixed"]) if "fixed" in arguments else None
+            )
+            passes[name] = Pass(routine, fewest, max(least, fewest), broadcast)
+            lanes.by_subject[batch.subject] |= {f"{name}_pass": routine}
+            lanes.by_subject[batch.subject] |= (
+                {f"{name}_pass_fixed": broadcast} if broadcast else {}
+            )
+    return passes

@@ -1,0 +1,146 @@
+"""A field 2^m or 3^m, and its supersingular curve."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
+from functools import cached_property
+
+from etagen.algebra.small.field import FiniteField
+from etagen.algebra.small.subgroup import NoCurve, choose_subgroup
+from etagen.algebra.subgroup import Subgroup
+from etagen.errors import NoSuchCombinationError
+from etagen.formulas.small.miller import steps_after_start
+from etagen.formulas.small.setting import EtaFormulas, SmallFormulas
+from etagen.formulas.small.ternary_pairing import SCHEDULES
+from etagen.kernels.small.field import FieldKernels
+from etagen.notation import PrimePower
+from etagen.plan.base import Family, LaneUse, Resolved
+from etagen.plan.request import Choice, Request
+from etagen.plan.small import mathematics
+from etagen.plan.small.lanes import lane_use
+from etagen.plan.small.method import (
+    SmallMethod,
+    alternatives,
+    choose_method,
+    with_single_multiplier,
+)
+from etagen.plan.small.multiplication import METHODS, has_window
+from etagen.progress import Progress
+
+
+class SmallFamily(Family):
+    kind, title = "small", "the fields 2^m and 3^m"
+    options = ("poly", "curve_b", "cofactor", "window", "karatsuba", "schedule")
+    multipliers = METHODS
+
+    def __init__(self, asked: Request, size: PrimePower, progress: Progress) -> None:
+        super().__init__(asked)
+        self._size = size
+        self._progress = progress
+
+    @property
+    def characteristic(self) -> int:
+        return self._size.characteristic
+
+    @property
+    def stem(self) -> str:
+        return f"gf{self.characteristic}_{self._size.degree}"
+
+    @property
+    def subgroup(self) -> Subgroup | None:
+        return None if isinstance(self._curve, NoCurve) else self._curve
+
+    @property
+    def domain(self) -> FiniteField:
+        return self._field[0]
+
+    @property
+    def security(self) -> str:
+        return mathematics.security_note(self._curve, self._size)
+
+    @property
+    def miller_steps(self) -> int:
+        return steps_after_start(self._size.degree)
+
+    def method(self, request: Request) -> SmallMethod:
+        return choose_method(request, self._size)
+
+    def with_lanes(self, request: Request, method: SmallMethod) -> SmallMethod:
+        vertical = self.method(replace(request, mode="vertical"))
+        if has_window(method.multipliers.recipe.mul):
+            vertical = with_single_multiplier(vertical, method.multipliers)
+        return replace(vertical, insists_on_lanes=False, notes=method.notes or vertical.notes)
+
+    def alternatives(self, request: Request, method: SmallMethod) -> Iterator[SmallMethod]:
+        for variant in alternatives(request, self._size):
+            with suppress(NoSuchCombinationError):
+                other = self.method(variant)
+                differs = other.multipliers.main.description != method.multipliers.main.description
+                if self.subgroup if other.schedule != method.schedule else differs:
+                    yield other
+
+    def lane_use(self, method: SmallMethod) -> LaneUse:
+        use = lane_use(self.domain, method.multipliers)
+        if not method.insists_on_lanes:
+            return use
+        fewest = use.fewest or method.multipliers.main.layout.lanes
+        return LaneUse(fewest, use.product_time, multiplies=True, insists=True)
+
+    def chosen(self, method: SmallMethod) -> Resolved:
+        subgroup, recipe = self.subgroup, method.multipliers.recipe
+        return {
+            "field": f"{self.characteristic}^{self._size.degree}",
+            "poly": mathematics.polynomial_option(self.domain.modulus, self.characteristic),
+            "curve_b": subgroup.b if subgroup else None,
+            "cofactor": mathematics.integer_option(subgroup.cofactor) if subgroup else None,
+            "mul": recipe.mul,
+            "window": recipe.window,
+            "karatsuba": None if recipe.splits is None else recipe.karatsuba,
+            "schedule": method.schedule if subgroup else None,
+        }
+
+    def choices(self, method: SmallMethod) -> tuple[Choice, ...]:
+        curve = mathematics.describe_curve(self._curve, self.characteristic)
+        choices = self._field[1], curve, *method.choices
+        if method.schedule is None or self.subgroup is None:
+            return choices
+        schedule = SCHEDULES[method.schedule]
+        steps = "a step" if schedule.steps == 1 else f"{schedule.steps} steps"
+        reason = f"{schedule.multiplications} products for {steps}"
+        return *choices, Choice("schedule", method.schedule, reason)
+
+    def summary(self, method: SmallMethod) -> tuple[str, str]:
+        own = method.multipliers
+        return own.single_mul, f"{own.main.layout.lanes} lanes of {own.recipe.mul}"
+
+    def representations(
+        self, method: SmallMethod
+    ) -> Iterator[tuple[FieldKernels, FieldKernels | None]]:
+        single, lanes = method.multipliers.single, method.multipliers.lanes
+        yield FieldKernels(self.domain, single), FieldKernels(self.domain, lanes) if lanes else None
+
+    def describe(self, single: FieldKernels, lanes: FieldKernels | None) -> tuple[Choice, ...]:
+        if single.reduces_by_shifts:
+            return (Choice("reduction", "shifts", "cheaper than multiplying, for this modulus"),)
+        return (Choice("reduction", "Barrett", "the modulus has too many terms for shifts"),)
+
+    def formulas(self, method: SmallMethod) -> SmallFormulas:
+        if self.subgroup is None:
+            return SmallFormulas(self.domain)
+        return EtaFormulas(self.domain, self.subgroup, method.schedule)
+
+    @cached_property
+    def _curve(self) -> Subgroup | NoCurve:
+        asked, p, degree = self.asked, self.characteristic, self._size.degree
+        if self.only_field:
+            return NoCurve("as asked")
+        curve = choose_subgroup(degree, asked.curve_b, asked.cofactor, self._progress, p)
+        if isinstance(curve, NoCurve) and asked.sets("schedule"):
+            raise NoSuchCombinationError(
+                f"{p}^{degree} has no pairing to schedule: {curve.reason}. Leave out --schedule."
+            )
+        return curve
+
+    @cached_property
+    def _field(self) -> tuple[FiniteField, Choice]:
+        return mathematics.choose_field(self._size, self.asked.poly, self._progress)
