@@ -9,26 +9,26 @@
 #include <stdlib.h>
 
 /* Tasks begin in order. Those that run at once have different seats, all below the pool's size. */
-typedef void etagen_task(void *context, size_t task, unsigned seat);
+typedef void etagen_pool_task(void *context, size_t task, unsigned seat);
 
 /* Tasks take numbers from it; or one raises it, and a later one waits for that. */
 typedef struct {
     long count;
-} etagen_counter;
+} etagen_pool_counter;
 
 #ifdef ETAGEN_NO_THREADS
 
-static inline void etagen_count_to(etagen_counter *counter, long count)
+static inline void etagen_count_to(etagen_pool_counter *counter, long count)
 {
     counter->count = count;
 }
 
-static inline long etagen_count_up(etagen_counter *counter)
+static inline long etagen_count_up(etagen_pool_counter *counter)
 {
     return counter->count++;
 }
 
-static inline void etagen_await_count(const etagen_counter *counter, long count)
+static inline void etagen_await_count(const etagen_pool_counter *counter, long count)
 {
     (void)counter;
     (void)count;
@@ -56,7 +56,7 @@ static inline unsigned etagen_pool_size(const struct etagen_pool *pool)
 }
 
 static inline void etagen_pool_run(
-    struct etagen_pool *pool, etagen_task *work, void *context, size_t tasks)
+    struct etagen_pool *pool, etagen_pool_task *work, void *context, size_t tasks)
 {
     (void)pool;
     for (size_t task = 0; task < tasks; task++) {
@@ -74,17 +74,17 @@ enum {
     ETAGEN_SPARE_STACK_BYTES = 1 << 20
 };
 
-typedef struct etagen_job {
-    etagen_task *work;
+typedef struct etagen_pool_job {
+    etagen_pool_task *work;
     void *context;
     size_t tasks, begun, ended;
     unsigned seats;
-    struct etagen_job *next;
-} etagen_job;
+    struct etagen_pool_job *next;
+} etagen_pool_job;
 
 struct etagen_pool {
     etagen_monitor monitor;
-    etagen_job *queue; /* the jobs with a task that has not begun */
+    etagen_pool_job *queue; /* the jobs with a task that has not begun */
     long process;
     int is_stopping;
     unsigned workers;
@@ -92,7 +92,7 @@ struct etagen_pool {
 };
 
 /* What was written before this is seen by whoever has awaited the count. */
-static inline void etagen_count_to(etagen_counter *counter, long count)
+static inline void etagen_count_to(etagen_pool_counter *counter, long count)
 {
 #ifdef _MSC_VER
     InterlockedExchange(&counter->count, count);
@@ -102,7 +102,7 @@ static inline void etagen_count_to(etagen_counter *counter, long count)
 }
 
 /* Returns the count before, which no other caller gets. */
-static inline long etagen_count_up(etagen_counter *counter)
+static inline long etagen_count_up(etagen_pool_counter *counter)
 {
 #ifdef _MSC_VER
     return InterlockedIncrement(&counter->count) - 1;
@@ -111,7 +111,7 @@ static inline long etagen_count_up(etagen_counter *counter)
 #endif
 }
 
-static inline void etagen_await_count(etagen_counter *counter, long count)
+static inline void etagen_await_count(etagen_pool_counter *counter, long count)
 {
 #ifdef _MSC_VER
     while (InterlockedCompareExchange(&counter->count, 0, 0) < count) {
@@ -147,7 +147,7 @@ static inline void etagen_pool_wait(struct etagen_pool *pool, long long since)
 }
 
 /* Takes tasks until all have begun. It is called with the lock, and returns with it. */
-static inline void etagen_pool_work_on(struct etagen_pool *pool, etagen_job *job)
+static inline void etagen_pool_work_on(struct etagen_pool *pool, etagen_pool_job *job)
 {
     const unsigned seat = job->seats++;
 
@@ -155,7 +155,7 @@ static inline void etagen_pool_work_on(struct etagen_pool *pool, etagen_job *job
         const size_t task = job->begun++;
 
         if (job->begun == job->tasks) {
-            etagen_job **link = &pool->queue;
+            etagen_pool_job **link = &pool->queue;
 
             while (*link != job) {
                 link = &(*link)->next;
@@ -176,7 +176,7 @@ static inline ETAGEN_THREAD_RESULT etagen_pool_worker(void *argument)
 
     etagen_pool_lock(pool);
     while (!pool->is_stopping) {
-        etagen_job *const job = pool->queue;
+        etagen_pool_job *const job = pool->queue;
 
         if (job == NULL) {
             etagen_pool_wait(pool, idle_since);
@@ -195,15 +195,15 @@ static inline ETAGEN_THREAD_RESULT etagen_pool_worker(void *argument)
 /* With the caller. After a fork the child has no workers, and must not touch the lock. */
 static inline unsigned etagen_pool_size(const struct etagen_pool *pool)
 {
-    return pool != NULL && pool->process == etagen_process() ? pool->workers + 1 : 1;
+    return pool != NULL && pool->process == etagen_process_id() ? pool->workers + 1 : 1;
 }
 
 /* For at least one task, and a pool whose size is above 1. */
 static inline void etagen_pool_run(
-    struct etagen_pool *pool, etagen_task *work, void *context, size_t tasks)
+    struct etagen_pool *pool, etagen_pool_task *work, void *context, size_t tasks)
 {
-    etagen_job job = {work, context, tasks, 0, 0, 0, NULL};
-    etagen_job **link = &pool->queue;
+    etagen_pool_job job = {work, context, tasks, 0, 0, 0, NULL};
+    etagen_pool_job **link = &pool->queue;
 
     etagen_pool_lock(pool);
     while (*link != NULL) {
@@ -220,7 +220,7 @@ static inline void etagen_pool_run(
 
 static inline void etagen_pool_stop(struct etagen_pool *pool)
 {
-    if (pool != NULL && pool->process == etagen_process()) {
+    if (pool != NULL && pool->process == etagen_process_id()) {
         etagen_pool_lock(pool);
         pool->is_stopping = 1;
         etagen_wake_all(&pool->monitor);
@@ -261,7 +261,7 @@ static inline struct etagen_pool *etagen_pool_start(unsigned threads, size_t sta
         return NULL;
     }
     pool->queue = NULL;
-    pool->process = etagen_process();
+    pool->process = etagen_process_id();
     pool->is_stopping = 0;
     for (pool->workers = 0; pool->workers < workers; pool->workers++) {
         error = etagen_thread_start(pool->threads + pool->workers, etagen_pool_worker, pool, stack);

@@ -93,7 +93,7 @@ static inline long etagen_processors(void)
     return (long)system.dwNumberOfProcessors;
 }
 
-static inline long etagen_process(void)
+static inline long etagen_process_id(void)
 {
     return (long)GetCurrentProcessId();
 }
@@ -221,7 +221,7 @@ static inline long etagen_processors(void)
     return sysconf(_SC_NPROCESSORS_ONLN);
 }
 
-static inline long etagen_process(void)
+static inline long etagen_process_id(void)
 {
     return (long)getpid();
 }

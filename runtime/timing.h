@@ -11,7 +11,7 @@ typedef void etagen_workload(long times);
 typedef struct {
     double median;
     double spread; /* the interquartile range, as a share of the median */
-} etagen_summary;
+} etagen_time_summary;
 
 static inline double etagen_now_ns(void)
 {
@@ -53,7 +53,7 @@ static inline long etagen_sample_size(etagen_workload *work)
 
 /* Takes ETAGEN_CHAIN_CYCLES cycles each time, at whatever frequency the core now runs: every
  * addition waits for the one before, and the compiler may not merge them. */
-static inline void etagen_chain(long times)
+static inline void etagen_timed_chain(long times)
 {
     unsigned long sum = 0;
     unsigned long step = 1;
@@ -84,9 +84,9 @@ static inline int etagen_compare_samples(const void *left, const void *right)
 }
 
 /* Sorts the samples. */
-static inline etagen_summary etagen_summarise(double *samples, size_t count)
+static inline etagen_time_summary etagen_summarise(double *samples, size_t count)
 {
-    etagen_summary summary;
+    etagen_time_summary summary;
 
     qsort(samples, count, sizeof *samples, etagen_compare_samples);
     summary.median = samples[count / 2];

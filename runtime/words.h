@@ -9,7 +9,7 @@
 
 typedef struct {
     uint64_t low, high;
-} etagen_pair;
+} etagen_word_pair;
 
 #if defined(__SIZEOF_INT128__) && !defined(ETAGEN_ISO_C)
 #define ETAGEN_HAS_INT128
@@ -23,9 +23,9 @@ __extension__ typedef unsigned __int128 etagen_uint128;
 
 /* a + b + carry, and the carry out. Both are 0 or 1. Without the barrier, a compiler finds a
  * comparison in the carry when an operand is constant, and a product in repeated sums. */
-static inline etagen_pair etagen_add_carry(uint64_t a, uint64_t b, uint64_t carry)
+static inline etagen_word_pair etagen_add_carry(uint64_t a, uint64_t b, uint64_t carry)
 {
-    etagen_pair r;
+    etagen_word_pair r;
 #if defined(ETAGEN_HAS_ADDC)
     unsigned long long out = 0;
 
@@ -44,9 +44,9 @@ static inline etagen_pair etagen_add_carry(uint64_t a, uint64_t b, uint64_t carr
 }
 
 /* a - b - borrow, and the borrow out. Both are 0 or 1. */
-static inline etagen_pair etagen_sub_borrow(uint64_t a, uint64_t b, uint64_t borrow)
+static inline etagen_word_pair etagen_sub_borrow(uint64_t a, uint64_t b, uint64_t borrow)
 {
-    etagen_pair r;
+    etagen_word_pair r;
 #if defined(ETAGEN_HAS_ADDC)
     unsigned long long out = 0;
 
@@ -65,9 +65,9 @@ static inline etagen_pair etagen_sub_borrow(uint64_t a, uint64_t b, uint64_t bor
 }
 
 /* a * b + c + d, which always fits two words. */
-static inline etagen_pair etagen_mul_add(uint64_t a, uint64_t b, uint64_t c, uint64_t d)
+static inline etagen_word_pair etagen_multiply_words(uint64_t a, uint64_t b, uint64_t c, uint64_t d)
 {
-    etagen_pair r;
+    etagen_word_pair r;
 #ifdef ETAGEN_HAS_INT128
     const etagen_uint128 total = (etagen_uint128)a * b + c + d;
 

@@ -63,7 +63,7 @@ int main(int argc, char **argv)
         ratios[rounds++] = sample / ((before + after) / 2);
         before = after;
     }
-    const etagen_summary ratio = etagen_summarise(ratios, rounds);
+    const etagen_time_summary ratio = etagen_summarise(ratios, rounds);
     printf(
         "{\"ratio\": %g, \"spread\": %g, \"rounds\": %zu}\n", ratio.median, ratio.spread, rounds);
     return 0;

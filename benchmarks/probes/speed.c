@@ -37,7 +37,7 @@ static void print_times(int instances)
         ratios[rounds] = sample / ((before + after) / 2);
         samples[rounds] = sample;
     }
-    const etagen_summary ratio = etagen_summarise(ratios, rounds);
+    const etagen_time_summary ratio = etagen_summarise(ratios, rounds);
     printf("\"ratio\": %g, \"spread\": %g, \"rounds\": %zu, \"ns\": %g", ratio.median, ratio.spread,
         rounds, etagen_summarise(samples, rounds).median);
 }

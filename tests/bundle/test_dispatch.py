@@ -128,7 +128,7 @@ def test_the_code_that_runs_is_that_of_the_level(bundles, tmp_path):
 def test_the_choice_is_the_only_state(bundles, field, options):
     library = bundles.build(field, options).library
     assert symbol_faults(library, pool="k.o" if "amalgamate" in options else "k_threads.o") == {
-        "k_choice is writable"
+        "k_chosen_level is writable"
     }
 
 
@@ -138,7 +138,7 @@ def test_first_calls_may_race(bundles, tmp_path):
 
     folder = shutil.copytree(racing.folder, tmp_path / "k")
     path = folder / "k_dispatch.c"
-    path.write_text(re.sub(r"__atomic_store_n\(.*", "k_choice = level;", path.read_text()))
+    path.write_text(re.sub(r"__atomic_store_n\(.*", "k_chosen_level = level;", path.read_text()))
     planted = Build(folder, racing.compiler, racing.flags).make_library()
     assert "data race" in complaint(planted, tmp_path, "first_calls")
 

@@ -3,7 +3,6 @@
 import random
 
 import pytest
-from etagen.formulas.prime.tracer import Tracer
 
 import etagen
 from etagen.algebra.prime.curves import prime_curve

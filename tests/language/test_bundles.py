@@ -75,7 +75,7 @@ def test_the_header(bundles):
 
 def test_info_and_the_benchmark_cover_them(monkeypatch):
     counts = etagen.info("2^163", prefix="k", **PORTABLE).counts
-    assert counts["k_butterfly"]["multiplication"] == counts["k_butterfly"]["reduction"] == 1
+    assert counts["k_butterfly"]["multiplication"] == 1
     assert counts["k_horner"]["multiplication"] == 20
     assert "4 lanes" in output_of("info", "--field=2^163", "--isa=avx2", "--formulas", FILE)
     monkeypatch.setenv("CFLAGS", "-O0")

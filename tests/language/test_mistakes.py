@@ -36,7 +36,7 @@ IN_A_BODY = {
     "return repeat(3, lambda x: (x, x), a)": "needs an Element",
     "return repeat(3, lambda: a, a)": "must take the state",
     "return scan(k, lambda x, bit: x, a)": "k.bits()",
-    "kept = []; repeat(2, lambda x: kept.append(x * x) or x, a); return kept[0]": "has ended",
+    "kept = []; repeat(2, lambda x: kept.append(x * x) or x, a); return kept[0] * a": "has ended",
     "n = iter(range(99)); return repeat(3, lambda x: x + constant(next(n)), a)": "scan(items",
     "return routine(lambda x: x * b)(a)": "Pass it as an argument",
     "return f(a, b)": "does not fit f",
@@ -62,8 +62,12 @@ IN_THE_HEAD = {
     "def fe_mul(a: Element):\n    return a": "Write my_fe_mul",
     "def wipe(a: Element):\n    return a": "Write my_wipe",
     "def größe(a: Element):\n    return a": "ASCII",
-    "def f(a: Element):\n    return a + constant(__import__('random').getrandbits(30))": "each time",
-    "def f(a: Element):\n    return repeat(9999, lambda x: repeat(9999, lambda y: y * y, x), a)": "limit",
+    "def f(a: Element):\n    import os\n    return a + constant(int(os.urandom(3).hex(), 16))": (
+        "each time"
+    ),
+    "def f(a: Element):\n    return repeat(9999, lambda x: repeat(9999, lambda y: y * y, x), a)": (
+        "limit"
+    ),
 }
 
 

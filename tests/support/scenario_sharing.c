@@ -11,7 +11,7 @@ enum {
 };
 
 /* ThreadSanitizer can miss a race with a thread that ended before the other began. */
-static k_counter all_have_begun;
+static k_pool_counter all_have_begun;
 
 static K_THREAD_RESULT call_often(void *pool)
 {

@@ -19,7 +19,7 @@ from etagen.operations.table import Operation
 from etagen.operations.users import Port, UserRoutine
 from etagen.plan.dispatch import LEVEL_NAMES
 
-_FAMILIES = r"(v?fe|g[12t]|pairing|pool|bare|chosen|x\d+|library_for_header|{})(_.*)?"
+_FAMILIES = r"(v?fe|g[12t]|pairing|pool|bare|chosen|const|x\d+|library_for_header|{})(_.*)?"
 
 
 @dataclass(frozen=True)
@@ -108,11 +108,11 @@ def marshalled(routine: UserRoutine, place: str, prefix: str) -> str:
             return f"{prefix}_set_mask({at.inner}, (unsigned){at.item});"
         return f"{at.item} = (int){prefix}_is_set({at.inner});" if shape.kind is Mask else None
 
-    lines = []
-    for port in routine.ports_in(place):
+    lines, ports = [], routine.ports_in(place)
+    for member, port in zip(c_names(port.name for port in ports), ports, strict=True):
         array = f"&{port.name}" if (place, port.shape.kind) == ("fixed", Mask) else port.name
         index = "0" if place == "fixed" else _times(c_form(port.shape, prefix)[1], "i")
-        lines += for_each(port.shape, Place(array, index, f"{place}->{port.name}"), move)
+        lines += for_each(port.shape, Place(array, index, f"{place}->{member}"), move)
     return "\n".join(lines)
 
 

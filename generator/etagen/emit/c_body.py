@@ -222,7 +222,7 @@ class Body:
             name = f"{value.name}_{next(self._numbers[value.name])}"
         self._names.add(name)
         is_pair = value.op in TWO_WORD_OPS
-        kind = f"{self._shared}_pair" if is_pair else self._target.types[value.words]
+        kind = f"{self._shared}_word_pair" if is_pair else self._target.types[value.words]
         self._line(f"const {kind} {name} = {self._expressions[value].text};")
         self._reserve(value.words + is_pair)
         self._expressions[value] = _Expression(name + ".low" * is_pair)

@@ -12,7 +12,7 @@ from typing import Any
 
 from etagen.operations import groups
 
-_OWN_TYPE = re.compile(r"\b(?=(?:v?fe\w*|g[12t]\w*|pool) \*|pass d)")
+_OWN_TYPE = re.compile(r"\b(?=(?:v?fe\w*|g[12t]\w*|pool) \*|pass_plan d)")
 
 
 @dataclass(frozen=True)
@@ -165,7 +165,7 @@ _PAIRINGS: _Rows = {
 }
 
 PASS_FUNCTIONS: _Rows = {
-    "pass describe_pass(int which)": None,
+    "pass_plan describe_pass(int which)": None,
     "void run_pass(int which, void *r, const void *a, const void *b, size_t n, size_t m, "
     "void *work)": None,
 }

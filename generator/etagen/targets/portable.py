@@ -15,7 +15,7 @@ _WORD: dict[Op, Rule] = {
     Op.MULTIPLY: "{PREFIX}_MUL({a}, {b})",
     Op.ADD_CARRY: "{prefix}_add_carry({a}, {b}, {c})",
     Op.SUBTRACT_BORROW: "{prefix}_sub_borrow({a}, {b}, {c})",
-    Op.MULTIPLY_ADD: "{prefix}_mul_add({a}, {b}, {c}, {d})",
+    Op.MULTIPLY_ADD: "{prefix}_multiply_words({a}, {b}, {c}, {d})",
     Op.SHIFT_LEFT: "{a} << {n}",
     Op.SHIFT_RIGHT: "{a} >> {n}",
     Op.SHIFT_RIGHT_BY: "{a} >> {b}",
