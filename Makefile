@@ -99,7 +99,8 @@ lint-python: $(ENVIRONMENT)
 # The C of the tests and the benchmark includes a bundle's k.h. This one has every section.
 lint-c: $(ENVIRONMENT)
 	$(CLANG_FORMAT) --dry-run --Werror $(C_FILES) $(CXX_FILES) tests/fuzz/*.inc
-	$(BIN)/etagen --field 2^239 --isa avx2 --mode vertical --prefix k -o build/lint >/dev/null
+	$(BIN)/etagen --field 2^239 --isa avx2 --mode vertical --prefix k -o build/lint \
+		--formulas examples/ecdh/b233.py >/dev/null
 	for prefix in $(LINT_PREFIXES); do \
 		$(BIN)/etagen --field 2^128 --prefix $$prefix -o build/lint-$$prefix >/dev/null || exit; \
 	done

@@ -68,6 +68,8 @@ def _target(target: Target) -> Figure:
         case ["worst", *counts]:
             own = _ours(bundles.generate(target.options))
             return _worst(probe.race(own, own, f"pairing_{n}", "pairing") for n in counts)
+        case ["openssl", task]:
+            return _against_openssl(bundles.generate(target.options), task)
         case ["exponent", isa]:
             return _exponent(isa)
         case ["gf2x", *exponents]:
@@ -98,6 +100,14 @@ def _against_gf2x(options: str, field: OpenSSLUnit) -> Figure:
     if own != _reduced(unreduced, field.modulus):
         raise NoFigureError("failed", "its product differs from ours")
     return probe.race(ours, theirs, "fe_mul", degree=field.modulus[0])
+
+
+def _against_openssl(bundle: bundles.Bundle, task: str) -> Figure:
+    probe.need_header("openssl/ec.h", "libssl-dev")
+    bundle.build()
+    libraries = bundle.folder / "libk.a", "-lcrypto"
+    ours = probe.Subject("subject_etagen_ladder.c", (bundle.folder,), libraries)
+    return probe.race(ours, probe.Subject("subject_openssl_ladder.c", (), libraries[1:]), task)
 
 
 def _against_compilers(bundle: bundles.Bundle, target: Target) -> Figure:

@@ -46,7 +46,8 @@ class Target:
     count over avx2's. `against PEERS TASK` is the time of a task of probes/prime_task.h over that
     of the faster of the peers, which are joined by +. `lanes CURVE OPTIONS` is a batch's time over
     that of single pairings by those options. `python TASK` is one of python_calls.py, whose
-    `options` are a field's name.
+    `options` are a field's name. `openssl ladder` and `openssl ladder_many` are the time of the
+    formula `ecdh` over that of OpenSSL's ladder.
 
     `floor FUNCTION PORT` is its time over that of its instructions for one port alone. `tuned
     FUNCTION` is its time over that in the bundle of `etagen tune`. `exponent ISA` is the power of

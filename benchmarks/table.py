@@ -1,6 +1,7 @@
 """Every target and every peer. A new one is a new line."""
 
 from benchmarks.default_rows import DEFAULT_ROWS
+from benchmarks.formula_rows import FORMULA_ROWS
 from benchmarks.prime_rows import PRIME_ROWS
 from benchmarks.rows import SECONDS, TIMES, U_PRIME, OpenSSLUnit, Peer, Quote, Row, Target, U, Unit
 from benchmarks.tuning_rows import TUNING_ROWS
@@ -144,6 +145,7 @@ ROWS: tuple[Row, ...] = (
     ),
     *PRIME_ROWS,
     *DEFAULT_ROWS,
+    *FORMULA_ROWS,
     *TUNING_ROWS,
     _python("batch of products over the C call", "2^1223", "products", 1.05),
     _python("batch of pairings over the C call", "2^1223", "pairings", 1.05),

@@ -32,6 +32,7 @@ typedef struct {
 const g1 *blst_p1_generator(void);
 const g2 *blst_p2_generator(void);
 void blst_p1_cneg(g1 *a, bool negate);
+void blst_p1_add_or_double(g1 *r, const g1 *a, const g1 *b);
 void blst_p1_double(g1 *r, const g1 *a);
 void blst_p2_double(g2 *r, const g2 *a);
 void blst_p1_to_affine(g1_affine *r, const g1 *a);
@@ -45,6 +46,7 @@ static prime_task task;
 static g1_affine p[MOST_PAIRS];
 static g2_affine q[MOST_PAIRS];
 static gt e[MOST_PAIRS];
+static g1 sum, term;
 
 /* Each two are (2A, B) and (-A, 2B), whose pairings cancel. */
 static void set_pairs(void)
@@ -63,6 +65,8 @@ static void set_pairs(void)
         blst_p1_to_affine(&p[i], &a);
         blst_p2_to_affine(&q[i + 1], &b);
     }
+    sum = a;
+    blst_p1_double(&term, &a);
 }
 
 static bool check(size_t pairs)
@@ -89,7 +93,9 @@ int subject_set_up(const char *function, const int *modulus)
 void subject_run(long times)
 {
     while (times-- > 0) {
-        if (task.is_check) {
+        if (task.is_sum) {
+            blst_p1_add_or_double(&sum, &sum, &term);
+        } else if (task.is_check) {
             check(task.pairs);
         } else {
             for (size_t i = 0; i < task.pairs; i++) {

@@ -76,6 +76,47 @@ static void g1_mul(long times)
     }
 }
 
+static void g1_hash(long times)
+{
+    while (times-- > 0) {
+        k_g1_hash(&point, scalar, sizeof scalar, scalar, 1);
+    }
+}
+
+static uint8_t scalars[BATCH][K_SCALAR_BYTES], encodings[BATCH][K_G1_COMPRESSED_BYTES];
+
+static void g1_mul_many(long times)
+{
+    while (times-- > 0) {
+        k_g1_mul_many(p, p, scalars[0], BATCH);
+    }
+}
+
+static void g1_decompress_many(long times)
+{
+    for (size_t i = 0; i < BATCH; i++) {
+        memcpy(encodings[i], compressed, sizeof compressed);
+    }
+    while (times-- > 0) {
+        require(k_g1_from_bytes_many(p, encodings[0], sizeof compressed, BATCH) == 0,
+            "decoding failed");
+    }
+}
+
+static void g1_hash_many(long times)
+{
+    const uint8_t *messages[BATCH];
+    size_t lengths[BATCH];
+
+    for (size_t i = 0; i < BATCH; i++) {
+        messages[i] = scalar;
+        lengths[i] = sizeof scalar;
+    }
+    while (times-- > 0) {
+        k_g1_hash_many(p, messages, lengths, BATCH, scalar, 1);
+    }
+}
+
 /* The library's own, which leave out the wiping. */
 void k_bare_pairing(k_gt *r, const k_g1 *p, const k_g2 *q);
 void k_bare_g1_mul(k_g1 *r, const k_g1 *p, const uint8_t *scalar);
@@ -109,6 +150,10 @@ static const struct {
     {"g1_from_bytes", g1_from_bytes, 1},
     {"g1_decompress", g1_decompress, 1},
     {"g1_mul", g1_mul, 1},
+    {"g1_hash", g1_hash, 1},
+    {"g1_mul_many", g1_mul_many, BATCH},
+    {"g1_decompress_many", g1_decompress_many, BATCH},
+    {"g1_hash_many", g1_hash_many, BATCH},
 #endif
 };
 

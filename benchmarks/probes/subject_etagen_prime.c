@@ -39,7 +39,9 @@ int subject_set_up(const char *function, const int *modulus)
 void subject_run(long times)
 {
     while (times-- > 0) {
-        if (task.is_check) {
+        if (task.is_sum) {
+            k_g1_add(&p[0], &p[0], &p[2]);
+        } else if (task.is_check) {
             k_pairing_check(p, q, task.pairs);
         } else if (task.pairs == 1) {
             k_pairing(e, p, q);

@@ -9,6 +9,9 @@ from support.bundles import CHECKOUT
 
 PAGES = [CHECKOUT / "README.md", *sorted(CHECKOUT.glob("docs/*.md"))]
 PAGES.append(CHECKOUT / "examples" / "README.md")
+FORMULAS = CHECKOUT / "docs" / "formulas.md"
+"""Its blocks are files that its commands use, so it has a test of its own."""
+PLAIN_PAGES = [page for page in PAGES if page != FORMULAS]
 
 _FENCE = re.compile(r"^```(\w*)\n(.*?)^```$", re.M | re.S)
 _SPAN = re.compile(r"`([^`]+)`")

@@ -4,12 +4,12 @@ import os
 import re
 import sys
 
-from manual.pages import PAGES, blocks, over
+from manual.pages import PLAIN_PAGES, blocks, over
 from support.bundles import STRICT, run
 from support.tools import need
 
-WITH_C = [page for page in PAGES if blocks(page, "c")]
-WITH_PYTHON = [page for page in PAGES if blocks(page, "python") and page.name != "python.md"]
+WITH_C = [page for page in PLAIN_PAGES if blocks(page, "c")]
+WITH_PYTHON = [page for page in PLAIN_PAGES if blocks(page, "python") and page.name != "python.md"]
 """That one is run by tests/binding."""
 
 # A fragment may use these names without declaring them, and need not use what it declares.

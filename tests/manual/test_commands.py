@@ -14,7 +14,7 @@ from pathlib import Path
 import pytest
 
 from etagen.cli import main
-from manual.pages import PAGES, commands, displayed, over, spans
+from manual.pages import PLAIN_PAGES, commands, displayed, over, spans
 from support.bundles import CHECKOUT, Build
 from support.cli import invoke, output_of
 
@@ -85,7 +85,7 @@ def bundle(bundles, tmp_path, monkeypatch):
     return bundles.source(TINY_FIELD, {"isa": "portable"})
 
 
-@over(PAGES)
+@over(PLAIN_PAGES)
 @pytest.mark.slow
 def test_the_commands_work(page, bundle):
     follow(page, bundle)

@@ -67,5 +67,7 @@ def _arguments(prefix: str, operation: Operation, count: str) -> Iterator[list[s
         elif kind in (f"{prefix}_g1", f"{prefix}_g2") and name != "r":
             flags = "01" if operation.name[2:] == "_mul" and not operation.is_twin else "0"
             yield [f"secret{kind[-2:].upper()}({count}, {flag})" for flag in flags]
+        elif kind == f"{prefix}_fe" and operation.name in ("vfe_pack", "vfe_unpack"):
+            yield [f"SECRET({kind}, {macro}_LANES)"]
         else:
             yield [f"SECRET({kind}, {items})"]

@@ -70,7 +70,8 @@ def stack_refusal(stack_bytes: int) -> NoSuchCombinationError:
     """For a method that was named. etagen's own choice is never refused, so the advice works."""
     return NoSuchCombinationError(
         f"This request could need {stack_bytes // 1024} KB of stack, over the limit of "
-        f"{MAX_STACK_BYTES // 1024} KB. Leave out --mul, --window, --karatsuba and --unroll."
+        f"{MAX_STACK_BYTES // 1024} KB. Leave out --mul, --window, --karatsuba and --unroll, "
+        "and keep fewer values at once in any formula."
     )
 
 
