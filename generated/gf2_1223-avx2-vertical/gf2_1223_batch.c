@@ -7,9 +7,10 @@
 #include <stdlib.h>
 #endif
 
-gf2_1223_lanes gf2_1223_open_lanes(int which, size_t n, size_t operand_bytes, size_t result_bytes)
+gf2_1223_lane_plan gf2_1223_open_lanes(int which, size_t n, size_t operand_bytes,
+    size_t result_bytes)
 {
-    gf2_1223_lanes lanes = {.block = NULL};
+    gf2_1223_lane_plan lanes = {.block = NULL};
 
 #if __STDC_HOSTED__
     if (n < 2) {
@@ -25,7 +26,7 @@ gf2_1223_lanes gf2_1223_open_lanes(int which, size_t n, size_t operand_bytes, si
     lanes.bytes = 64 + work + operands + lanes.pass.lanes * result_bytes;
     lanes.block = malloc(lanes.bytes);
     if (lanes.block != NULL) {
-        lanes.fixed = gf2_1223_align(lanes.block);
+        lanes.fixed = gf2_1223_align_work(lanes.block);
         lanes.work = lanes.fixed + lanes.pass.fixed_bytes;
         lanes.operands = lanes.fixed + work;
         lanes.results = lanes.operands + operands;
@@ -37,7 +38,7 @@ gf2_1223_lanes gf2_1223_open_lanes(int which, size_t n, size_t operand_bytes, si
     return lanes;
 }
 
-size_t gf2_1223_lanes_take(const gf2_1223_lanes *lanes, size_t left)
+size_t gf2_1223_lanes_take(const gf2_1223_lane_plan *lanes, size_t left)
 {
     size_t taken = 0;
 
@@ -49,7 +50,7 @@ size_t gf2_1223_lanes_take(const gf2_1223_lanes *lanes, size_t left)
     return taken;
 }
 
-void gf2_1223_close_lanes(gf2_1223_lanes *lanes)
+void gf2_1223_close_lanes(gf2_1223_lane_plan *lanes)
 {
     if (lanes->block != NULL) {
         gf2_1223_wipe(lanes->block, lanes->bytes);

@@ -41,7 +41,7 @@ static int gf2_1223_g1_decode_sec1(gf2_1223_g1 *r, const uint8_t *bytes, size_t 
     uint64_t status = 0;
     gf2_1223_x1_encoding_t one_in[1];
     gf2_1223_x1_decoded_t one_out[1];
-    gf2_1223_lanes lanes =
+    gf2_1223_lane_plan lanes =
         gf2_1223_open_lanes(GF2_1223_PASS_G1_FROM_SEC1, n, sizeof one_in, sizeof one_out);
 
     for (size_t first = 0, count; first < n; first += count) {
@@ -80,7 +80,7 @@ static int gf2_1223_g1_decode_xy(gf2_1223_g1 *r, const uint8_t *bytes, size_t le
     uint64_t status = 0;
     gf2_1223_x1_encoding_t one_in[1];
     gf2_1223_x1_decoded_t one_out[1];
-    gf2_1223_lanes lanes =
+    gf2_1223_lane_plan lanes =
         gf2_1223_open_lanes(GF2_1223_PASS_G1_FROM_XY, n, sizeof one_in, sizeof one_out);
 
     for (size_t first = 0, count; first < n; first += count) {

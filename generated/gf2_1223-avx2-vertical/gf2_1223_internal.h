@@ -35,7 +35,7 @@ typedef long long mem128 __attribute__((vector_size(16), aligned(8), may_alias))
 typedef long long mem256 __attribute__((vector_size(32), aligned(8), may_alias));
 
 /* The first cache line that starts in a block, which has 64 bytes to spare for this. */
-static inline void *gf2_1223_align(void *block)
+static inline void *gf2_1223_align_work(void *block)
 {
     return (unsigned char *)block + (0 - (uintptr_t)block) % 64;
 }
@@ -349,23 +349,24 @@ typedef struct {
     size_t depth; /* the passes of one call */
     size_t fewest, least; /* the items for which a pass pays, and a whole batch */
     size_t fixed_bytes, work_bytes;
-} gf2_1223_pass;
+} gf2_1223_pass_plan;
 
-gf2_1223_pass gf2_1223_describe_pass(int which);
+gf2_1223_pass_plan gf2_1223_describe_pass(int which);
 void gf2_1223_run_pass(int which, void *r, const void *a, const void *b, size_t n, size_t m,
     void *work);
 
 /* The memory for a batch of n. If lanes do not pay, or none is to be had, it takes no item. */
 typedef struct {
-    gf2_1223_pass pass;
+    gf2_1223_pass_plan pass;
     void *block;
     size_t bytes;
     unsigned char *fixed, *work, *operands, *results;
-} gf2_1223_lanes;
+} gf2_1223_lane_plan;
 
-gf2_1223_lanes gf2_1223_open_lanes(int which, size_t n, size_t operand_bytes, size_t result_bytes);
-size_t gf2_1223_lanes_take(const gf2_1223_lanes *lanes, size_t left); /* for the next call */
-void gf2_1223_close_lanes(gf2_1223_lanes *lanes);
+gf2_1223_lane_plan gf2_1223_open_lanes(int which, size_t n, size_t operand_bytes,
+    size_t result_bytes);
+size_t gf2_1223_lanes_take(const gf2_1223_lane_plan *lanes, size_t left); /* for the next call */
+void gf2_1223_close_lanes(gf2_1223_lane_plan *lanes);
 
 /* The public functions without their wiping. Each has its own frame, so that it can be wiped. */
 GF2_1223_NOINLINE void gf2_1223_bare_g1_generator(gf2_1223_g1 *r);

@@ -29,7 +29,7 @@ int gf2_1223_bare_pairing_many(gf2_1223_gt *r, const gf2_1223_g1 *p, const gf2_1
 {
     gf2_1223_x1_pair_t one_in[1];
     gf2_1223_x1_element_t one_out[4];
-    gf2_1223_lanes lanes =
+    gf2_1223_lane_plan lanes =
         gf2_1223_open_lanes(GF2_1223_PASS_PAIRING, n, sizeof one_in, sizeof one_out);
 
     for (size_t first = 0, count; first < n; first += count) {
@@ -62,7 +62,7 @@ void gf2_1223_multiply_miller(gf2_1223_gt *f, const gf2_1223_g1 *p, const gf2_12
 {
     gf2_1223_x1_pair_t pairs[GF2_1223_SHARED_PAIRS];
     gf2_1223_gt factor;
-    gf2_1223_lanes lanes =
+    gf2_1223_lane_plan lanes =
         gf2_1223_open_lanes(GF2_1223_PASS_MILLER_PRODUCT, n, sizeof *pairs, sizeof *f);
 
     /* Each lane takes a pair from every pass, and keeps its own product. Zeros count as 1. */

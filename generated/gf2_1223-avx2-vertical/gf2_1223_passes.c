@@ -3,29 +3,29 @@
  * Use it as you like: it is under the MIT No Attribution licence. */
 #include "gf2_1223_internal.h"
 
-gf2_1223_pass gf2_1223_describe_pass(int which)
+gf2_1223_pass_plan gf2_1223_describe_pass(int which)
 {
     switch (which) {
     case GF2_1223_PASS_PAIRING:
-        return (gf2_1223_pass){.lanes = 4, .depth = 1, .fewest = 4, .least = 4, .fixed_bytes = 0,
-            .work_bytes = 42752};
+        return (gf2_1223_pass_plan){.lanes = 4, .depth = 1, .fewest = 4, .least = 4, .fixed_bytes =
+            0, .work_bytes = 42752};
     case GF2_1223_PASS_MILLER_PRODUCT:
-        return (gf2_1223_pass){.lanes = 4, .depth = 16, .fewest = 4, .least = 4, .fixed_bytes = 0,
-            .work_bytes = 93024};
+        return (gf2_1223_pass_plan){.lanes = 4, .depth = 16, .fewest = 4, .least = 4, .fixed_bytes =
+            0, .work_bytes = 93024};
     case GF2_1223_PASS_G1_MUL:
-        return (gf2_1223_pass){.lanes = 4, .depth = 1, .fewest = 4, .least = 4, .fixed_bytes = 0,
-            .work_bytes = 57856};
+        return (gf2_1223_pass_plan){.lanes = 4, .depth = 1, .fewest = 4, .least = 4, .fixed_bytes =
+            0, .work_bytes = 57856};
     case GF2_1223_PASS_G1_FROM_ELEMENTS:
-        return (gf2_1223_pass){.lanes = 4, .depth = 1, .fewest = 3, .least = 3, .fixed_bytes = 0,
-            .work_bytes = 25184};
+        return (gf2_1223_pass_plan){.lanes = 4, .depth = 1, .fewest = 3, .least = 3, .fixed_bytes =
+            0, .work_bytes = 25184};
     case GF2_1223_PASS_G1_FROM_XY:
-        return (gf2_1223_pass){.lanes = 4, .depth = 1, .fewest = 4, .least = 4, .fixed_bytes = 0,
-            .work_bytes = 27296};
+        return (gf2_1223_pass_plan){.lanes = 4, .depth = 1, .fewest = 4, .least = 4, .fixed_bytes =
+            0, .work_bytes = 27296};
     case GF2_1223_PASS_G1_FROM_SEC1:
-        return (gf2_1223_pass){.lanes = 4, .depth = 1, .fewest = 4, .least = 4, .fixed_bytes = 0,
-            .work_bytes = 31808};
+        return (gf2_1223_pass_plan){.lanes = 4, .depth = 1, .fewest = 4, .least = 4, .fixed_bytes =
+            0, .work_bytes = 31808};
     default:
-        return (gf2_1223_pass){.lanes = 0};
+        return (gf2_1223_pass_plan){.lanes = 0};
     }
 }
 

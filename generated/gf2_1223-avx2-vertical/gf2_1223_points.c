@@ -5,7 +5,7 @@
 
 void gf2_1223_group_order(uint8_t *out)
 {
-    static const uint8_t gf2_1223_order[GF2_1223_SCALAR_BYTES] = {
+    static const uint8_t gf2_1223_order_bytes[GF2_1223_SCALAR_BYTES] = {
         0x19, 0x99, 0x99, 0x99, 0x99, 0x99, 0x99, 0x99, 0x99, 0x99, 0x99, 0x99, 0x99, 0x99, 0x99,
         0x99, 0x99, 0x99, 0x99, 0x99, 0x99, 0x99, 0x99, 0x99, 0x99, 0x99, 0x99, 0x99, 0x99, 0x99,
         0x99, 0x99, 0x99, 0x99, 0x99, 0x99, 0x99, 0x99, 0x99, 0x99, 0x99, 0x99, 0x99, 0x99, 0x99,
@@ -19,7 +19,7 @@ void gf2_1223_group_order(uint8_t *out)
         0xcc, 0xcc, 0xcd,
     };
 
-    memcpy(out, gf2_1223_order, sizeof gf2_1223_order);
+    memcpy(out, gf2_1223_order_bytes, sizeof gf2_1223_order_bytes);
 }
 
 void gf2_1223_bare_g1_generator(gf2_1223_g1 *r)
@@ -131,7 +131,7 @@ static void gf2_1223_g1_multiples(gf2_1223_g1 *r, const gf2_1223_g1 *p, const ui
     mem128 words[10];
     gf2_1223_x1_mul_operands_t one_in[1];
     gf2_1223_x1_public_point_t one_out[1];
-    gf2_1223_lanes lanes =
+    gf2_1223_lane_plan lanes =
         gf2_1223_open_lanes(GF2_1223_PASS_G1_MUL, n, sizeof one_in, sizeof one_out);
 
     for (size_t first = 0, count; first < n; first += count) {

@@ -9,26 +9,26 @@
 #include <stdlib.h>
 
 /* Tasks begin in order. Those that run at once have different seats, all below the pool's size. */
-typedef void gf2_1223_task(void *context, size_t task, unsigned seat);
+typedef void gf2_1223_pool_task(void *context, size_t task, unsigned seat);
 
 /* Tasks take numbers from it; or one raises it, and a later one waits for that. */
 typedef struct {
     long count;
-} gf2_1223_counter;
+} gf2_1223_pool_counter;
 
 #ifdef GF2_1223_NO_THREADS
 
-static inline void gf2_1223_count_to(gf2_1223_counter *counter, long count)
+static inline void gf2_1223_count_to(gf2_1223_pool_counter *counter, long count)
 {
     counter->count = count;
 }
 
-static inline long gf2_1223_count_up(gf2_1223_counter *counter)
+static inline long gf2_1223_count_up(gf2_1223_pool_counter *counter)
 {
     return counter->count++;
 }
 
-static inline void gf2_1223_await_count(const gf2_1223_counter *counter, long count)
+static inline void gf2_1223_await_count(const gf2_1223_pool_counter *counter, long count)
 {
     (void)counter;
     (void)count;
@@ -56,7 +56,7 @@ static inline unsigned gf2_1223_pool_size(const struct gf2_1223_pool *pool)
 }
 
 static inline void gf2_1223_pool_run(
-    struct gf2_1223_pool *pool, gf2_1223_task *work, void *context, size_t tasks)
+    struct gf2_1223_pool *pool, gf2_1223_pool_task *work, void *context, size_t tasks)
 {
     (void)pool;
     for (size_t task = 0; task < tasks; task++) {
@@ -74,17 +74,17 @@ enum {
     GF2_1223_SPARE_STACK_BYTES = 1 << 20
 };
 
-typedef struct gf2_1223_job {
-    gf2_1223_task *work;
+typedef struct gf2_1223_pool_job {
+    gf2_1223_pool_task *work;
     void *context;
     size_t tasks, begun, ended;
     unsigned seats;
-    struct gf2_1223_job *next;
-} gf2_1223_job;
+    struct gf2_1223_pool_job *next;
+} gf2_1223_pool_job;
 
 struct gf2_1223_pool {
     gf2_1223_monitor monitor;
-    gf2_1223_job *queue; /* the jobs with a task that has not begun */
+    gf2_1223_pool_job *queue; /* the jobs with a task that has not begun */
     long process;
     int is_stopping;
     unsigned workers;
@@ -92,7 +92,7 @@ struct gf2_1223_pool {
 };
 
 /* What was written before this is seen by whoever has awaited the count. */
-static inline void gf2_1223_count_to(gf2_1223_counter *counter, long count)
+static inline void gf2_1223_count_to(gf2_1223_pool_counter *counter, long count)
 {
 #ifdef _MSC_VER
     InterlockedExchange(&counter->count, count);
@@ -102,7 +102,7 @@ static inline void gf2_1223_count_to(gf2_1223_counter *counter, long count)
 }
 
 /* Returns the count before, which no other caller gets. */
-static inline long gf2_1223_count_up(gf2_1223_counter *counter)
+static inline long gf2_1223_count_up(gf2_1223_pool_counter *counter)
 {
 #ifdef _MSC_VER
     return InterlockedIncrement(&counter->count) - 1;
@@ -111,7 +111,7 @@ static inline long gf2_1223_count_up(gf2_1223_counter *counter)
 #endif
 }
 
-static inline void gf2_1223_await_count(gf2_1223_counter *counter, long count)
+static inline void gf2_1223_await_count(gf2_1223_pool_counter *counter, long count)
 {
 #ifdef _MSC_VER
     while (InterlockedCompareExchange(&counter->count, 0, 0) < count) {
@@ -147,7 +147,7 @@ static inline void gf2_1223_pool_wait(struct gf2_1223_pool *pool, long long sinc
 }
 
 /* Takes tasks until all have begun. It is called with the lock, and returns with it. */
-static inline void gf2_1223_pool_work_on(struct gf2_1223_pool *pool, gf2_1223_job *job)
+static inline void gf2_1223_pool_work_on(struct gf2_1223_pool *pool, gf2_1223_pool_job *job)
 {
     const unsigned seat = job->seats++;
 
@@ -155,7 +155,7 @@ static inline void gf2_1223_pool_work_on(struct gf2_1223_pool *pool, gf2_1223_jo
         const size_t task = job->begun++;
 
         if (job->begun == job->tasks) {
-            gf2_1223_job **link = &pool->queue;
+            gf2_1223_pool_job **link = &pool->queue;
 
             while (*link != job) {
                 link = &(*link)->next;
@@ -176,7 +176,7 @@ static inline GF2_1223_THREAD_RESULT gf2_1223_pool_worker(void *argument)
 
     gf2_1223_pool_lock(pool);
     while (!pool->is_stopping) {
-        gf2_1223_job *const job = pool->queue;
+        gf2_1223_pool_job *const job = pool->queue;
 
         if (job == NULL) {
             gf2_1223_pool_wait(pool, idle_since);
@@ -195,15 +195,15 @@ static inline GF2_1223_THREAD_RESULT gf2_1223_pool_worker(void *argument)
 /* With the caller. After a fork the child has no workers, and must not touch the lock. */
 static inline unsigned gf2_1223_pool_size(const struct gf2_1223_pool *pool)
 {
-    return pool != NULL && pool->process == gf2_1223_process() ? pool->workers + 1 : 1;
+    return pool != NULL && pool->process == gf2_1223_process_id() ? pool->workers + 1 : 1;
 }
 
 /* For at least one task, and a pool whose size is above 1. */
 static inline void gf2_1223_pool_run(
-    struct gf2_1223_pool *pool, gf2_1223_task *work, void *context, size_t tasks)
+    struct gf2_1223_pool *pool, gf2_1223_pool_task *work, void *context, size_t tasks)
 {
-    gf2_1223_job job = {work, context, tasks, 0, 0, 0, NULL};
-    gf2_1223_job **link = &pool->queue;
+    gf2_1223_pool_job job = {work, context, tasks, 0, 0, 0, NULL};
+    gf2_1223_pool_job **link = &pool->queue;
 
     gf2_1223_pool_lock(pool);
     while (*link != NULL) {
@@ -220,7 +220,7 @@ static inline void gf2_1223_pool_run(
 
 static inline void gf2_1223_pool_stop(struct gf2_1223_pool *pool)
 {
-    if (pool != NULL && pool->process == gf2_1223_process()) {
+    if (pool != NULL && pool->process == gf2_1223_process_id()) {
         gf2_1223_pool_lock(pool);
         pool->is_stopping = 1;
         gf2_1223_wake_all(&pool->monitor);
@@ -262,7 +262,7 @@ static inline struct gf2_1223_pool *gf2_1223_pool_start(unsigned threads, size_t
         return NULL;
     }
     pool->queue = NULL;
-    pool->process = gf2_1223_process();
+    pool->process = gf2_1223_process_id();
     pool->is_stopping = 0;
     for (pool->workers = 0; pool->workers < workers; pool->workers++) {
         error = gf2_1223_thread_start(pool->threads + pool->workers, gf2_1223_pool_worker, pool,

@@ -37,7 +37,8 @@ static inline uint32_t gf2_1223_sha256_spread(uint32_t word, unsigned a, unsigne
 static inline void gf2_1223_sha256_compress(uint32_t *state, const uint8_t *block)
 {
     /* The fractions of the cube roots of the first 64 primes. */
-    static const uint32_t gf2_1223_cube_roots[64] = {0x428a2f98, 0x71374491, 0xb5c0fbcf, 0xe9b5dba5,
+    static const uint32_t gf2_1223_sha256_cubes[64] = {0x428a2f98, 0x71374491, 0xb5c0fbcf,
+        0xe9b5dba5,
         0x3956c25b, 0x59f111f1, 0x923f82a4, 0xab1c5ed5, 0xd807aa98, 0x12835b01, 0x243185be,
         0x550c7dc3, 0x72be5d74, 0x80deb1fe, 0x9bdc06a7, 0xc19bf174, 0xe49b69c1, 0xefbe4786,
         0x0fc19dc6, 0x240ca1cc, 0x2de92c6f, 0x4a7484aa, 0x5cb0a9dc, 0x76f988da, 0x983e5152,
@@ -62,7 +63,7 @@ static inline void gf2_1223_sha256_compress(uint32_t *state, const uint8_t *bloc
         }
         const uint32_t choice = (e & f) ^ (~e & g), majority = (a & b) ^ (a & c) ^ (b & c);
         const uint32_t first =
-            h + gf2_1223_sha256_mix(e, 6, 11, 25) + choice + gf2_1223_cube_roots[i] + w[i % 16];
+            h + gf2_1223_sha256_mix(e, 6, 11, 25) + choice + gf2_1223_sha256_cubes[i] + w[i % 16];
         const uint32_t second = gf2_1223_sha256_mix(a, 2, 13, 22) + majority;
 
         h = g, g = f, f = e, e = d + first;
@@ -75,12 +76,12 @@ static inline void gf2_1223_sha256_compress(uint32_t *state, const uint8_t *bloc
 static inline void gf2_1223_sha256_start(gf2_1223_sha256 *hash)
 {
     /* The fractions of the square roots of the first 8 primes. */
-    static const uint32_t gf2_1223_square_roots[8] = {0x6a09e667, 0xbb67ae85, 0x3c6ef372,
+    static const uint32_t gf2_1223_sha256_roots[8] = {0x6a09e667, 0xbb67ae85, 0x3c6ef372,
         0xa54ff53a,
         0x510e527f, 0x9b05688c, 0x1f83d9ab, 0x5be0cd19};
 
     for (size_t i = 0; i < 8; i++) {
-        hash->state[i] = gf2_1223_square_roots[i];
+        hash->state[i] = gf2_1223_sha256_roots[i];
     }
     hash->length = 0;
 }

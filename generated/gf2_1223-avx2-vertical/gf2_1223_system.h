@@ -93,7 +93,7 @@ static inline long gf2_1223_processors(void)
     return (long)system.dwNumberOfProcessors;
 }
 
-static inline long gf2_1223_process(void)
+static inline long gf2_1223_process_id(void)
 {
     return (long)GetCurrentProcessId();
 }
@@ -221,7 +221,7 @@ static inline long gf2_1223_processors(void)
     return sysconf(_SC_NPROCESSORS_ONLN);
 }
 
-static inline long gf2_1223_process(void)
+static inline long gf2_1223_process_id(void)
 {
     return (long)getpid();
 }

@@ -26,7 +26,7 @@ unsigned gf2_1223_pool_threads(const gf2_1223_pool *pool)
 }
 
 typedef struct {
-    gf2_1223_task *volatile work; /* so that it is not inlined */
+    gf2_1223_pool_task *volatile work; /* so that it is not inlined */
     void *context;
 } gf2_1223_secret_job;
 
@@ -41,7 +41,7 @@ static void gf2_1223_wiping_task(void *context, size_t task, unsigned seat)
     }
 }
 
-static void gf2_1223_run_tasks(gf2_1223_pool *pool, gf2_1223_task *work, void *context,
+static void gf2_1223_run_tasks(gf2_1223_pool *pool, gf2_1223_pool_task *work, void *context,
     size_t tasks)
 {
     gf2_1223_secret_job job = {work, context};
@@ -55,10 +55,10 @@ typedef struct {
     const gf2_1223_g1 *p;
     const gf2_1223_g2 *q;
     size_t n, run;
-} gf2_1223_call;
+} gf2_1223_pool_call;
 
 /* Returns how many runs it takes. */
-static size_t gf2_1223_deal_out(gf2_1223_call *call, unsigned threads, size_t longest)
+static size_t gf2_1223_deal_out(gf2_1223_pool_call *call, unsigned threads, size_t longest)
 {
     const size_t share = call->n / threads + (call->n % threads != 0);
 
@@ -66,7 +66,7 @@ static size_t gf2_1223_deal_out(gf2_1223_call *call, unsigned threads, size_t lo
     return (call->n - 1) / call->run + 1;
 }
 
-static size_t gf2_1223_run_length(const gf2_1223_call *call, size_t first)
+static size_t gf2_1223_run_length(const gf2_1223_pool_call *call, size_t first)
 {
     return call->n - first < call->run ? call->n - first : call->run;
 }
@@ -100,7 +100,7 @@ typedef struct {
     gf2_1223_x1_pair_t pair;
     unsigned threads;
     gf2_1223_gt *products;
-    gf2_1223_counter *tickets; /* those given out in each range */
+    gf2_1223_pool_counter *tickets; /* those given out in each range */
 } gf2_1223_split_loop;
 
 /* A step treats p and q alike but for the direction of the Frobenius map. So with the two
@@ -179,7 +179,7 @@ int gf2_1223_bare_pairing_mt(gf2_1223_pool *pool, gf2_1223_gt *r, const gf2_1223
 
 static void gf2_1223_many_task(void *context, size_t task, unsigned seat)
 {
-    const gf2_1223_call *const call = context;
+    const gf2_1223_pool_call *const call = context;
     const size_t first = task * call->run;
 
     (void)seat;
@@ -191,7 +191,7 @@ int gf2_1223_bare_pairing_many_mt(gf2_1223_pool *pool, gf2_1223_gt *r, const gf2
     const gf2_1223_g2 *q, size_t n)
 {
     const unsigned threads = gf2_1223_pool_size(pool);
-    gf2_1223_call call = {.r = r, .p = p, .q = q, .n = n};
+    gf2_1223_pool_call call = {.r = r, .p = p, .q = q, .n = n};
 
     if (threads == 1 || n <= 1) {
         return n == 1 ? gf2_1223_bare_pairing_mt(pool, r, p, q) :
@@ -204,7 +204,7 @@ int gf2_1223_bare_pairing_many_mt(gf2_1223_pool *pool, gf2_1223_gt *r, const gf2
 
 static void gf2_1223_product_task(void *context, size_t task, unsigned seat)
 {
-    const gf2_1223_call *const call = context;
+    const gf2_1223_pool_call *const call = context;
     const size_t first = task * call->run;
 
     gf2_1223_multiply_miller(call->r + seat, call->p + first, call->q + first,
@@ -215,8 +215,8 @@ int gf2_1223_bare_pairing_product_mt(gf2_1223_pool *pool, gf2_1223_gt *r, const 
     const gf2_1223_g2 *q, size_t n)
 {
     const unsigned threads = gf2_1223_pool_size(pool);
-    gf2_1223_call call = {.r = n <= 1 ? NULL : gf2_1223_begin_products(threads), .p = p, .q = q,
-        .n = n};
+    gf2_1223_pool_call call = {.r = n <= 1 ? NULL : gf2_1223_begin_products(threads), .p = p, .q =
+        q, .n = n};
     gf2_1223_gt f;
 
     if (call.r == NULL) {

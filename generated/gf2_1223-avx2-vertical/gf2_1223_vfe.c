@@ -25,7 +25,7 @@ void gf2_1223_vfe_one(gf2_1223_vfe *r)
 
 void gf2_1223_vfe_broadcast(gf2_1223_vfe *r, const gf2_1223_fe *a, gf2_1223_vfe_scratch *scratch)
 {
-    mem256 *const work = gf2_1223_align(scratch->words);
+    mem256 *const work = gf2_1223_align_work(scratch->words);
 
     gf2_1223_x4_broadcast_element((mem256 *)r->words, (const mem128 *)a, work);
 }
@@ -60,7 +60,7 @@ void gf2_1223_vfe_neg(gf2_1223_vfe *r, const gf2_1223_vfe *a)
 void gf2_1223_vfe_mul(gf2_1223_vfe *r, const gf2_1223_vfe *a, const gf2_1223_vfe *b,
     gf2_1223_vfe_scratch *scratch)
 {
-    mem256 *const work = gf2_1223_align(scratch->words);
+    mem256 *const work = gf2_1223_align_work(scratch->words);
 
     gf2_1223_x4_mul((mem256 *)r->words, (const mem256 *)a->words, (const mem256 *)b->words, work);
 }
@@ -73,7 +73,7 @@ void gf2_1223_vfe_sqr(gf2_1223_vfe *r, const gf2_1223_vfe *a, gf2_1223_vfe_scrat
 
 void gf2_1223_vfe_inv(gf2_1223_vfe *r, const gf2_1223_vfe *a, gf2_1223_vfe_scratch *scratch)
 {
-    mem256 *const work = gf2_1223_align(scratch->words);
+    mem256 *const work = gf2_1223_align_work(scratch->words);
 
     gf2_1223_x4_inv((mem256 *)r->words, (const mem256 *)a->words, work);
 }
@@ -98,7 +98,7 @@ void gf2_1223_vfe_wide_zero(gf2_1223_vfe_wide *r)
 void gf2_1223_vfe_mul_wide(gf2_1223_vfe_wide *r, const gf2_1223_vfe *a, const gf2_1223_vfe *b,
     gf2_1223_vfe_scratch *scratch)
 {
-    mem256 *const work = gf2_1223_align(scratch->words);
+    mem256 *const work = gf2_1223_align_work(scratch->words);
 
     gf2_1223_x4_mul_wide((mem256 *)r->words, (const mem256 *)a->words, (const mem256 *)b->words,
         work);
@@ -107,7 +107,7 @@ void gf2_1223_vfe_mul_wide(gf2_1223_vfe_wide *r, const gf2_1223_vfe *a, const gf
 void gf2_1223_vfe_mul_acc(gf2_1223_vfe_wide *r, const gf2_1223_vfe *a, const gf2_1223_vfe *b,
     gf2_1223_vfe_scratch *scratch)
 {
-    mem256 *const work = gf2_1223_align(scratch->words);
+    mem256 *const work = gf2_1223_align_work(scratch->words);
 
     gf2_1223_x4_mul_accumulate((mem256 *)r->words, (const mem256 *)a->words,
         (const mem256 *)b->words, work);

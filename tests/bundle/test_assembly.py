@@ -46,7 +46,10 @@ def test_no_arithmetic_is_left_to_the_compiler(bundles):
     folder = bundles.source(SAMPLE_FIELD, VERTICAL | NASM)
     routines = re.findall(r"^ROUTINE (\w+)_body", (folder / "k_routines.asm").read_text(), re.M)
     assert {"k_x1_mul", "k_x4_miller_loop", "k_x1_final_exponentiation"} <= set(routines)
-    assert list(folder.glob("k_x*.c")) == []
+    # Only loops over a count that is given at run time are C, and they hold nothing but calls.
+    in_c = "".join(path.read_text() for path in folder.glob("k_x*.c"))
+    assert all("size_t n" in head for head in re.findall(r"^void \w+\([^)]*\)", in_c, re.M))
+    assert not re.search(r"_mm\w*\(| \^ ", in_c)
 
 
 def test_each_routine_is_headed_by_its_contract(bundles):

@@ -1,12 +1,12 @@
 """Batches of every size around the lanes', with infinity in them, and without memory."""
 
-import re
 from functools import cache
 
 import pytest
 
 from etagen.algebra.small import tate
 from etagen.algebra.small.tower import ONE
+from support.internals import fewest_pairs_in_lanes
 from support.options import EVERY, MAIN, METHODS, SAMPLE_FIELD, over, vertical
 from support.reference import (
     curve_of,
@@ -118,8 +118,7 @@ def test_bit_sliced_products_without_memory_are_still_right(bundles):
 
 def test_bit_sliced_batches_on_both_sides_of_the_change_to_lanes(bundles):
     build = bundles.build(SAMPLE_FIELD, METHODS["sse2-bitslice"], flags="-O2")
-    text = (build.folder / "k_batch.c").read_text()
-    fewest = int(re.search(r"#define K_FEWEST_IN_PASS (\d+)", text)[1])
+    fewest = fewest_pairs_in_lanes(build.folder)
     with build.start() as k:
         for n in (fewest - 1, fewest, k.lanes + fewest - 1, k.lanes + fewest):
             pairs, expected = known_pairings(build, n)

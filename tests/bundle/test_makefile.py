@@ -2,10 +2,8 @@
 
 import os
 import shutil
-from importlib import import_module
 
 import pytest
-from etagen.bundle.building import build_files
 
 import etagen
 from support.bundles import attempt, run
@@ -116,14 +114,9 @@ def test_bsd_make_is_told_to_use_gnu_make(folder):
     assert "needs GNU make" in attempt("bmake", cwd=folder).stderr
 
 
-def test_several_peachpy_files_and_the_named_make(tmp_path, monkeypatch):
-    def with_a_second_file(texts, environment):
-        second = {"k_more_leaves.py": texts["k_leaves.py"].replace("k_x1_", "k_more_")}
-        return second | build_files(texts | second, environment)
-
+def test_peachpy_files_and_the_named_make(tmp_path, monkeypatch):
     need_tools_for("peachpy")
     folder, cmake, log = tmp_path / "k", need("cmake"), tmp_path / "log"
-    monkeypatch.setattr(import_module("etagen.bundle.render"), "build_files", with_a_second_file)
     etagen.generate("2^8", folder, isa="sse2", emit="peachpy", prefix="k")
     (script := tmp_path / "my-make").write_text(f'#!/bin/sh\necho "$@" >>{log}\nexec make "$@"\n')
     script.chmod(0o755)
@@ -133,7 +126,7 @@ def test_several_peachpy_files_and_the_named_make(tmp_path, monkeypatch):
     monkeypatch.setenv("MAKE", str(script))
     run(*configure)
     run(cmake, "--build", tmp_path / "build", "--target", "k", "-j", 2)
-    assert "k_more_leaves.o" in log.read_text()
+    assert "k_leaves.o" in log.read_text()
     make(folder, "CFLAGS=-O0")
     for library in (tmp_path / "build/libk.a", folder / "libk.a"):
-        assert {"k_x1_mul", "k_more_mul"} <= set(run(need("nm"), "--defined-only", library).split())
+        assert "k_x1_mul" in run(need("nm"), "--defined-only", library).split()

@@ -118,13 +118,17 @@ def test_a_result_may_overwrite_a_point(bundles, field, options, name):
         def times(factor):
             return k.points(group.multiply(group.generator, factor), group=name)
 
+        def written(function, *arguments, number=0):
+            status, structs = k.call(f"{name}_{function}", *arguments, number=number)
+            return status, k.as_points(structs, name)
+
         p, q = times(3), times(10)
         for arguments, used in aliasings(p, q):
-            assert k.call(f"{name}_add", *arguments) == (0, times(sum((3, 10)[i] for i in used)))
-        assert k.call(f"{name}_neg", p, Same(0)) == (0, times(-3))
-        assert k.call(f"{name}_double", p, Same(0)) == (0, times(6))
-        assert k.call(f"{name}_mul", p, Same(0), k.scalar(77)) == (0, times(231))
-        assert k.call(f"{name}_sum", p + q, Same(0), number=2) == (0, times(13) + q)
+            assert written("add", *arguments) == (0, times(sum((3, 10)[i] for i in used)))
+        assert written("neg", p, Same(0)) == (0, times(-3))
+        assert written("double", p, Same(0)) == (0, times(6))
+        assert written("mul", p, Same(0), k.scalar(77)) == (0, times(231))
+        assert written("sum", p + q, Same(0), number=2) == (0, times(13) + q)
 
 
 @in_each_family(MAIN, MAIN)

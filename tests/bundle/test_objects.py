@@ -13,7 +13,7 @@ CANARIES = Path(__file__).parents[1] / "support/canaries.c"
 VERTICAL = EVERY["avx2-vertical"]
 
 # The first takes every general register; the others every vector, and the last five arguments.
-CALLS = [("portable", "k_x1_mul"), ("avx2", "k_x1_mul"), ("avx2", "k_x4_pairing")]
+CALLS = [("portable", "k_x1_mul"), ("avx2", "k_x1_mul"), ("avx2", "k_x4_pairing_pass")]
 OPTIONS = {"portable": EVERY["portable"], "avx2": VERTICAL}
 
 
@@ -56,7 +56,7 @@ def test_registers_come_back_from_chains_of_carries(bundles, tmp_path, windows):
     text = source.read_text()
     six = re.search(r"e in r9\.\nROUTINE (\w+)_body", text)[1]
     source.write_text(re.sub("^ENTRY ", f"ENTRY {six}, 6, 5, 0\nENTRY ", text, count=1, flags=re.M))
-    for routine in (six, "k_x1_ate_pairing"):
+    for routine in (six, "k_x1_pairing"):
         assert changed_registers(folder, tmp_path, "avx2+adx", routine, windows) == []
 
 

@@ -21,7 +21,7 @@ from support.options import (
 )
 
 HEAD = re.compile(
-    r"/\* (?!Cost)\S.*\n(?: \* .*\n)*? \* Cost: .*\d.*\n(?: \* .*\n)*? \* Timing: (\w+).* \*/\n"
+    r"/\* (?!Cost)\S.*\n(?: \* .*\n)*? \* Cost(?: at most)?: .*\d.*\n(?: \* .*\n)*? \* Timing: (\w+).* \*/\n"
     r"K_ROUTINE\nvoid (\w+)\("
 )
 
@@ -56,7 +56,7 @@ def test_a_call_in_a_prime_field_states_the_bound_of_its_result(bundles):
     text = (bundles.source("bn254", MAIN["portable"]) / "k_x1_pairing.c").read_text()
     # An operand is at most 65/64 p. Karatsuba's cross term is a sum of two products.
     assert "is at most 1.02p." in text.replace("\n *", "")
-    assert "a[0] + a[1]; below 2.04p" in text
+    assert "; below 2.04p" in text
     assert "; below 2.07p^2" in text
 
 

@@ -92,11 +92,16 @@ def test_the_heap_of_a_batch_does_not_grow_with_it(bundles, tmp_path):
 
 
 FAULTS = {
-    "sharing": ("k_threads.c", "i = 1; i < call->threads", "i = 2; i < call->threads", "_mt(pool"),
+    "sharing": ("k_threads.c", "i = 1; i < threads", "i = 2; i < threads", "_mt(pool"),
     "fork": ("k_system.h", "(long)getpid()", "1", "k_pool_threads(pool) == 1"),
     "signals": ("k_system.h", "sigfillset(&all)", "sigemptyset(&all)", "exit status -10"),
     "refusals": ("k_pool.h", "            k_pool_stop(pool);\n", "", "held == 0"),
-    "heap": ("k_threads.c", "malloc(threads * (", "malloc(call->n + threads * (", "bytes_asked <="),
+    "heap": (
+        "k_threads.c",
+        "call->run = share <",
+        "void *volatile all = malloc(call->n << 10); free(all); call->run = share <",
+        "largest <=",
+    ),
     "idle": ("k_pool.h", "MICROSECONDS = 1000", "MICROSECONDS = 1000000000", "come_to_rest"),
 }
 

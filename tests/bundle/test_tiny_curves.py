@@ -44,21 +44,29 @@ class Tiny:
         self.structs = [k.points(point) for point in self.points]
         self.indices = range(len(self.points))
         self.subgroup = self.indices[:: self.group.cofactor]
-        self._index_of = {struct: i for i, struct in enumerate(self.structs)}
+        self._index_of = {k.point_bytes(point): i for i, point in enumerate(self.points)}
 
     def wrong(self, function, cases):
         """Of the pairs (operands, the index of the result), those that come out otherwise."""
         cases, room = list(cases), junk(self.k.header["g1"])
         replies = self.k.call_each(f"g1_{function}", [(room, *operands) for operands, _ in cases])
+        structs, room = list({struct for _, struct in replies}), junk(self.k.header["G1_BYTES"])
+        written = self.k.call_each("g1_to_bytes", [(room, struct) for struct in structs])
+        encodings = {s: data[:length] for s, (length, data) in zip(structs, written, strict=True)}
         return [
             case
             for case, (_, struct) in zip(cases, replies, strict=True)
-            if self._index_of.get(struct) != case[1] % len(self.points)
+            if self._index_of.get(encodings[struct]) != case[1] % len(self.points)
         ]
 
     def wrong_sums(self):
         pairs = product(enumerate(self.structs), repeat=2)
         return self.wrong("add", (((p, q), i + j) for (i, p), (j, q) in pairs))
+
+    def scale(self):
+        """From here on, the structs are sums, whose z is not 1."""
+        rows = [(p, self.structs[2], p) for p in self.structs[-2:] + self.structs[:-2]]
+        self.structs = [struct for _, struct in self.k.call_each("g1_add", rows)]
 
 
 @pytest.fixture(params=cases(CURVES))
@@ -77,11 +85,13 @@ on_the_smaller = pytest.mark.parametrize(
 @on_the_smaller
 def test_every_sum(tiny):
     assert tiny.wrong_sums() == []
+    tiny.scale()
+    assert tiny.wrong_sums() == []
 
 
 def test_a_fault_in_one_sum_is_caught(bundles, tmp_path):
     folder = bundles.copy(*CURVES["2^3-13"], tmp_path / "k")
-    plant(folder, "k_g1_add", "if (p->is_infinity && q->is_infinity) r->words[0] = 1;")
+    plant(folder, "k_g1_add", "if (k_g1_is_infinity(p) && k_g1_is_infinity(q)) k_g1_generator(r);")
     build = Build(folder).make_library()
     with build.start() as k:
         assert len(Tiny(build, k).wrong_sums()) == 1
@@ -130,7 +140,7 @@ def test_each_point_has_its_two_encodings_and_nothing_else_decodes(tiny):
         for (_, *rest), encoding, reply in zip(candidates, encodings, replies, strict=True):
             i = index_of.get(encoding)
             if i is not None and i in tiny.subgroup:
-                assert reply == (0, tiny.structs[i])
+                assert (reply[0], k.as_points(reply[1], "g1")) == (0, tiny.structs[i])
             else:
                 error = "SUBGROUP" if i else "CURVE" if max(rest) < q else "RANGE"
                 assert reply == (k.header[f"ERR_{error}"], bytes(k.header["g1"])), encoding

@@ -91,13 +91,7 @@ def test_nothing_is_left_in_the_registers_of_avx512(bundles, tmp_path, isa):
     [
         ("k_wiping.c", "k_wipe(dead, depth);", "k_wipe(dead, 2048);", "g1_mul", "stack"),
         ("k_wiping.c", "k_clear_registers(256);", "", "g1_mul", "registers"),
-        (
-            "k_batch.c",
-            "k_wipe(workspace, workspace == NULL ? 0 : bytes);",
-            "(void)bytes;",
-            "pairing_many",
-            "heap",
-        ),
+        ("k_batch.c", "k_wipe(lanes->block, lanes->bytes);", "", "pairing_many", "heap"),
         ("k_threads.c", "if (seat > 0)", "if (seat > 9)", "pairing_many_mt", "worker"),
     ],
     ids=["stack", "registers", "heap", "worker"],

@@ -1,16 +1,14 @@
 """What a request gets that names no instruction set, mode or language."""
 
 import platform
-import re
 
 import pytest
 
 import etagen
-from support.bundles import Build, emulator, stored_options
+from support.bundles import Build, emulator, plant, stored_options
 from support.driver import junk
 from support.options import MAIN
 from support.reference import reference_of
-from support.scenarios import rewrite
 
 
 @pytest.fixture
@@ -96,13 +94,13 @@ def test_lanes_change_neither_single_calls_nor_the_name_of_the_folder(monkeypatc
 def test_large_fields_keep_their_lanes_for_zen_3(bundles):
     """On Ice Lake these take 1.16 times as long as single calls."""
     folder = bundles.source("2^3041", MAIN["avx2-vertical"])
-    assert "&& k_cpu_is_zen_3();" in (folder / "k_batch.c").read_text()
+    assert "k_cpu_is_zen_3() ? which" in (folder / "k_passes.c").read_text()
 
 
 @pytest.mark.slow
 def test_lanes_that_may_be_slower_run_on_zen_3_alone(bundles, tmp_path):
     folder = bundles.build("bn254", {"isa": "avx2+adx"}).copy(tmp_path / "k")
-    rewrite(folder / "k_batch.c", "r + done, pass->f, count);", "r + done, pass->f, 0);")
+    plant(folder, "k_run_pass", "memset(r, 0, 4 * sizeof(k_gt));")
     build = Build(folder).make_library()
     reference = reference_of(folder)
     pairs = [reference.pair(2, 3)] * 4
@@ -110,13 +108,15 @@ def test_lanes_that_may_be_slower_run_on_zen_3_alone(bundles, tmp_path):
         with build.start(under=emulator(model)) as k, k.pool(2):
             points, room = k.sides(pairs * 2), junk(8 * k.header["gt"])
             for function in ("pairing_many", "pairing_many_mt"):
-                assert (k.call(function, room, *points, number=8) == (0, room)) == takes_lanes
+                assert (
+                    k.call(function, room, *points, number=8) == (0, bytes(len(room)))
+                ) == takes_lanes
 
 
 def test_a_pass_over_bit_slices_waits_for_enough_pairs(bundles):
-    text = (bundles.source("3^97", {"isa": "portable"}) / "k_batch.c").read_text()
+    folder = bundles.source("3^97", {"isa": "portable"})
     # A full pass was measured at the time of 28 single pairings.
-    assert 28 <= int(re.search(r"K_FEWEST_IN_PASS (\d+)", text)[1]) < 64
+    assert 28 <= fewest_pairs_in_lanes(folder) < 64
 
 
 @pytest.mark.slow

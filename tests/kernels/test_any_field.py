@@ -58,14 +58,16 @@ def compare(layout, seed, *, inverts):
         return
     for x in (a, [0], [field.order // p]):
         check("trace", field.trace, x)
-        check("is_zero", lambda x: int(x == 0), x)
-        check("select", lambda c, x, y: x if c % p else y, x, a, b)
+        mask = interpret(layout.routines["is_zero"], layout.words(x))
+        chosen = interpret(layout.routines["select"], mask, layout.words(a), layout.words(b))
+        assert chosen == layout.words(b if x[0] else a)
     wide = interpret(layout.routines["mul_wide"], layout.words(a), layout.words(b))
     assert interpret(layout.routines["reduce"], wide) == layout.words(map(field.mul, a, b))
     if inverts and p == 2:
         z = field.solve_quadratic(a[0])
         answer = interpret(layout.routines["solve_quadratic"], layout.words(a))
-        assert answer == layout.words([z or 0], [int(z is None)])
+        root = layout.words([z or 0])
+        assert (answer[: len(root)], answer[len(root)]) == (root, z is not None)
 
 
 def layouts_for(modulus, options, p=2):

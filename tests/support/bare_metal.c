@@ -74,7 +74,7 @@ int printf(const char *format, ...)
 
 void *calloc(size_t count, size_t size)
 {
-    static uint64_t heap[1 << 14];
+    static uint64_t heap[1 << 16];
     static size_t used;
     const size_t words = count * size / sizeof *heap + 1;
 
@@ -83,6 +83,11 @@ void *calloc(size_t count, size_t size)
     }
     used += words;
     return heap + used - words;
+}
+
+void exit(int status)
+{
+    ask(PORT_EXIT, NULL, (uint32_t)status);
 }
 
 void *malloc(size_t size)

@@ -31,5 +31,6 @@ int printf(const char *format, ...);
 void *malloc(size_t size);
 void *calloc(size_t count, size_t size);
 void free(void *block);
+void exit(int status);
 
 #endif

@@ -1,5 +1,6 @@
 """The tests' one way into the planner, the layouts, the interpreter, the printer and measuring."""
 
+import re
 from dataclasses import replace
 from functools import cache
 
@@ -21,6 +22,7 @@ __all__ = [
     "allocation",
     "c_source",
     "calls_in",
+    "fewest_pairs_in_lanes",
     "fix_rounds",
     "fix_timings",
     "fused",
@@ -35,6 +37,11 @@ __all__ = [
     "shrink_the_paper",
     "with_callees",
 ]
+
+
+def fewest_pairs_in_lanes(folder):
+    text = (folder / "k_passes.c").read_text()
+    return int(re.search(r"K_PASS_PAIRING:.*?\.fewest = (\d+)", text, re.S)[1])
 
 
 def layouts(field, options):

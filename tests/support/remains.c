@@ -29,6 +29,8 @@ static const uint64_t paint = 0xa5a5a5a5a5a5a5a5;
 typedef struct {
     uint8_t scalar[K_SCALAR_BYTES], message[K_G2_UNIFORM_BYTES], gt_bytes[K_GT_BYTES];
     uint8_t g1_bytes[4][4 * K_G1_BYTES], g2_bytes[4][4 * K_G2_BYTES];
+    uint8_t scalars[PAIRS * K_SCALAR_BYTES];
+    uint8_t g1_row[PAIRS * K_G1_COMPRESSED_BYTES], g2_row[PAIRS * K_G2_COMPRESSED_BYTES];
     k_fe a[PAIRS];
     k_g1 g1[PAIRS], g1_unchecked;
     k_g2 g2[PAIRS], g2_unchecked;
@@ -43,6 +45,8 @@ typedef struct {
 } Remains;
 
 static Secrets secrets[2], in;
+static const uint8_t *messages[PAIRS];
+static size_t lengths[PAIRS];
 static Remains now, first;
 static k_pool *pool;
 static volatile int turn;
@@ -52,8 +56,8 @@ static volatile size_t sink;
 static union {
     uint8_t bytes[K_GT_BYTES + 4 * K_G2_BYTES];
     k_fe a[PAIRS];
-    k_g1 g1;
-    k_g2 g2;
+    k_g1 g1, g1_many[PAIRS];
+    k_g2 g2, g2_many[PAIRS];
     k_gt gt[PAIRS];
     k_g1_prepared g1_prepared;
     k_g2_prepared g2_prepared;
@@ -65,10 +69,10 @@ static size_t heap_kept, heap_used;
 
 void *__wrap_malloc(size_t size)
 {
-    uint64_t *const block = heap + heap_used;
+    const size_t words = size / 8 + 8;
+    const size_t start = __atomic_fetch_add(&heap_used, words, __ATOMIC_RELAXED);
 
-    heap_used += size / 8 + 8;
-    return heap_used <= HEAP_WORDS ? block : NULL;
+    return start + words <= HEAP_WORDS ? heap + start : NULL;
 }
 
 void __wrap_free(void *block)
@@ -197,6 +201,10 @@ static void compare(const char *name, void (*call)(void))
         sink = (size_t)k_##g##_from_bytes_unchecked(&out.g, in.g##_bytes[1], K_##G##_BYTES))       \
     X(g##_from_uniform, k_##g##_from_uniform(&out.g, in.message))                                  \
     X(g##_hash, k_##g##_hash(&out.g, in.message, sizeof in.message, in.scalar, 1))                 \
+    X(g##_mul_many, k_##g##_mul_many(out.g##_many, in.g, in.scalars, PAIRS))                       \
+    X(g##_from_bytes_many, sink = (size_t)k_##g##_from_bytes_many(                                 \
+                               out.g##_many, in.g##_row, K_##G##_COMPRESSED_BYTES, PAIRS))         \
+    X(g##_hash_many, k_##g##_hash_many(out.g##_many, messages, lengths, PAIRS, in.scalar, 1))      \
     X(g##_prepare, k_##g##_prepare(&out.g##_prepared, in.g))                                       \
     EVM_CALLS(X, g)                                                                                \
     ZCASH_CALLS(X, g, G)
@@ -271,6 +279,9 @@ POOL_CALLS(DEFINE)
     for (size_t i = 1; i < PAIRS; i++) {                                                           \
         k_##g##_add(own->g + i, own->g + i - 1, own->g);                                           \
     }                                                                                              \
+    for (size_t i = 0; i < PAIRS; i++) {                                                           \
+        k_##g##_to_bytes_compressed(own->g##_row + i * K_##G##_COMPRESSED_BYTES, own->g + i);      \
+    }                                                                                              \
     k_##g##_prepare(&own->g##_prepared, own->g);                                                   \
     k_##g##_to_bytes_compressed(own->g##_bytes[0], own->g);                                        \
     k_##g##_to_bytes(own->g##_bytes[1], own->g);                                                   \
@@ -288,6 +299,9 @@ static void choose(Secrets *own, uint32_t state)
     CHOOSE_POINTS(g1, G1);
     CHOOSE_POINTS(g2, G2);
     for (size_t i = 0; i < PAIRS; i++) {
+        memcpy(own->scalars + i * K_SCALAR_BYTES, own->scalar, K_SCALAR_BYTES);
+        messages[i] = in.message;
+        lengths[i] = 8;
         sink = (size_t)k_fe_from_bytes(own->a + i, own->g1_bytes[1] + 1 + i % 2 * K_FE_BYTES);
     }
     k_pairing(own->gt, own->g1, own->g2);

@@ -14,20 +14,24 @@ enum {
     LARGE = 100000
 };
 
-/* Only the calling thread of a bundle asks for anything, so these need no lock. */
 static long grants_left = -1, held;
 static int refusal;
-static size_t bytes_asked, started;
+static long ceiling = 1 << 30;
+static size_t largest, started;
 static pthread_t workers[THREADS];
 
 /* Refuses one request, once `grants_left` others are through. */
 static int refuses(int error)
 {
-    if (grants_left-- != 0) {
-        held++;
+    if (__atomic_fetch_sub(&grants_left, 1, __ATOMIC_RELAXED) != 0) {
+        /* Each of the pool's threads takes the memory for its own lanes. */
+        if (__atomic_add_fetch(&held, 1, __ATOMIC_RELAXED) >
+            __atomic_load_n(&ceiling, __ATOMIC_RELAXED)) {
+            abort();
+        }
         return 0;
     }
-    refusal = error;
+    __atomic_store_n(&refusal, error, __ATOMIC_RELAXED);
     return 1;
 }
 
@@ -37,13 +41,17 @@ static int refuses(int error)
 
 WRAP(void *, malloc, (size_t size))
 {
-    bytes_asked += size;
+    size_t known = __atomic_load_n(&largest, __ATOMIC_RELAXED);
+
+    while (size > known && !__atomic_compare_exchange_n(
+                               &largest, &known, size, 0, __ATOMIC_RELAXED, __ATOMIC_RELAXED)) {
+    }
     return refuses(ENOMEM) ? NULL : __real_malloc(size);
 }
 
 WRAP(void, free, (void *block))
 {
-    held -= block != NULL;
+    __atomic_fetch_sub(&held, block != NULL, __ATOMIC_RELAXED);
     __real_free(block);
     errno = EDOM; /* as older C libraries may */
 }
@@ -142,14 +150,16 @@ static void ask_no_more_for_a_large_batch(int kind, k_pool *pool)
         a[i] = p[i % PAIRS];
         b[i] = q[i % PAIRS];
     }
-    bytes_asked = 0;
+    largest = 0;
     REQUIRE(pair(kind, pool, r, a, b, PAIRS) == 0);
 
-    const size_t for_a_few = bytes_asked;
+    const size_t for_a_few = largest;
 
-    bytes_asked = 0;
+    largest = 0;
+    ceiling = held + THREADS + 1;
     REQUIRE(pair(kind, pool, r, a, b, LARGE) == 0);
-    REQUIRE(bytes_asked <= for_a_few);
+    REQUIRE(largest <= for_a_few);
+    ceiling = 1 << 30;
     for (size_t i = 0; kind == MANY && i < LARGE; i++) {
         REQUIRE(k_gt_equal(r + i, values + i % PAIRS));
     }

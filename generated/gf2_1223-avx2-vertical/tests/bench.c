@@ -249,7 +249,7 @@ static const struct {
     int instances;
 } rows[] = {
 #ifdef GF2_1223_CHAIN_CYCLES
-    {"cycle", gf2_1223_chain, GF2_1223_CHAIN_CYCLES},
+    {"cycle", gf2_1223_timed_chain, GF2_1223_CHAIN_CYCLES},
 #endif
     {"fe_add", addSingle, 1},
     {"fe_mul", mulSingle, 1},
@@ -318,7 +318,7 @@ static void timeRow(size_t row, int raw)
         }
         return;
     }
-    const gf2_1223_summary summary = gf2_1223_summarise(samples, count);
+    const gf2_1223_time_summary summary = gf2_1223_summarise(samples, count);
     printf("%-20s %16.2f %7.1f%%\n", rows[row].name, summary.median, 100 * summary.spread);
     fflush(stdout);
 }

@@ -142,9 +142,9 @@ static void callAll(void *context)
     release();
     sink = (size_t)gf2_1223_fe_solve_quadratic(SECRET(gf2_1223_fe, 1), SECRET(gf2_1223_fe, 1));
     release();
-    gf2_1223_vfe_pack(SECRET(gf2_1223_vfe, 1), SECRET(gf2_1223_fe, 1));
+    gf2_1223_vfe_pack(SECRET(gf2_1223_vfe, 1), SECRET(gf2_1223_fe, GF2_1223_LANES));
     release();
-    gf2_1223_vfe_unpack(SECRET(gf2_1223_fe, 1), SECRET(gf2_1223_vfe, 1));
+    gf2_1223_vfe_unpack(SECRET(gf2_1223_fe, GF2_1223_LANES), SECRET(gf2_1223_vfe, 1));
     release();
     gf2_1223_vfe_zero(SECRET(gf2_1223_vfe, 1));
     release();

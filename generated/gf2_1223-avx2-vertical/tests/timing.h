@@ -11,7 +11,7 @@ typedef void gf2_1223_workload(long times);
 typedef struct {
     double median;
     double spread; /* the interquartile range, as a share of the median */
-} gf2_1223_summary;
+} gf2_1223_time_summary;
 
 static inline double gf2_1223_now_ns(void)
 {
@@ -53,7 +53,7 @@ static inline long gf2_1223_sample_size(gf2_1223_workload *work)
 
 /* Takes GF2_1223_CHAIN_CYCLES cycles each time, at whatever frequency the core now runs: every
  * addition waits for the one before, and the compiler may not merge them. */
-static inline void gf2_1223_chain(long times)
+static inline void gf2_1223_timed_chain(long times)
 {
     unsigned long sum = 0;
     unsigned long step = 1;
@@ -84,9 +84,9 @@ static inline int gf2_1223_compare_samples(const void *left, const void *right)
 }
 
 /* Sorts the samples. */
-static inline gf2_1223_summary gf2_1223_summarise(double *samples, size_t count)
+static inline gf2_1223_time_summary gf2_1223_summarise(double *samples, size_t count)
 {
-    gf2_1223_summary summary;
+    gf2_1223_time_summary summary;
 
     qsort(samples, count, sizeof *samples, gf2_1223_compare_samples);
     summary.median = samples[count / 2];

@@ -50,17 +50,9 @@ class Sources:
         self.peachpy_printer = PeachPyPrinter(target.instructions, plan.prefix)
         self.files = [] if self.variants else self._sort_into_files()
         self.routines = [routine for file in self.files for routine in file.routines]
-        self.in_peachpy = [r for r in self.routines if self.emit == "peachpy" and not callees(r)]
-        if not all(map(PeachPyPrinter.can_encode, self.in_peachpy)):
-            raise NoSuchCombinationError(
-                f"PeachPy cannot encode the constant table that --mul {plan.options['mul']} needs "
-                "in characteristic three. Use --emit nasm."
-            )
-        if any(map(self.peachpy_printer.mixes_constants, self.in_peachpy)):
-            raise NoSuchCombinationError(
-                "PeachPy cannot encode a routine with constants of two sizes, as "
-                f"--mul {plan.options['mul']} has in {plan.method.mode} mode. Use --emit nasm."
-            )
+        self.in_peachpy = [r for r in self.routines if self._printer_of(r) is self.peachpy_printer]
+        if self.emit == "peachpy" and not self.variants:
+            self._check_multiplier_for_peachpy()
         self.constant_time = all(is_constant_time(r) for s in self.targets for r in s.routines)
         calls = [["field"], *(own.calls for own in self.operations.values() if own.calls)]
         deepest = Depth.greatest(map(self.depth_below, calls))
@@ -159,8 +151,25 @@ class Sources:
     def _printer_of(self, routine: Routine) -> CPrinter | Listing | PeachPyPrinter:
         if self.emit in ("gas", "nasm") and not routine.counts:
             return self.gas_printer if self.emit == "gas" else self.nasm_printer
+        printer = self.peachpy_printer
         is_leaf = self.emit == "peachpy" and not callees(routine)
-        return self.peachpy_printer if is_leaf else self.c_printer
+        fits = is_leaf and printer.can_encode(routine) and not printer.mixes_constants(routine)
+        return printer if fits else self.c_printer
+
+    def _check_multiplier_for_peachpy(self) -> None:
+        """Any other leaf that it cannot encode is written in C."""
+        plan, routines = self.plan, with_callees(p.field["mul"] for p in self.library.layouts)
+        leaves = [routine for routine in routines if not callees(routine)]
+        if not all(map(PeachPyPrinter.can_encode, leaves)):
+            raise NoSuchCombinationError(
+                f"PeachPy cannot encode the constant table that --mul {plan.options['mul']} needs "
+                "in characteristic three. Use --emit nasm."
+            )
+        if any(map(self.peachpy_printer.mixes_constants, leaves)):
+            raise NoSuchCombinationError(
+                "PeachPy cannot encode a routine with constants of two sizes, as "
+                f"--mul {plan.options['mul']} has in {plan.method.mode} mode. Use --emit nasm."
+            )
 
     def _sort_into_files(self) -> list[RoutineFile]:
         """A routine goes with the first that calls it, but kernels always with the field."""
