@@ -46,14 +46,13 @@ VERTICAL_IF_IT_RUNS = import json, sys; \
 	rows = json.load(sys.stdin)["combinations"]; \
 	print("--mode vertical" * any(r["mode"] == "vertical" and r["runs_here"] for r in rows))
 
-.PHONY: help environment demo test test-slow test-all sweep lint lint-python lint-c tools generated bench \
+.PHONY: help environment demo test test-all sweep lint lint-python lint-c tools generated bench \
 	fuzz clean
 
 help:
 	@echo 'make demo       generate GF(2^1223), build it, test it and time a pairing'
-	@echo 'make test       run the tests, but for the slow ones'
-	@echo 'make test-slow  run the slow ones: more options and fields, packaging, the manual'
-	@echo 'make test-all   run both, the cases that CI leaves out, and then the sweep'
+	@echo 'make test       run the tests'
+	@echo 'make test-all   run the cases that CI leaves out too, and then the sweep'
 	@echo 'make sweep      build and test random requests: COUNT=100 SEED=1'
 	@echo 'make lint       check style, types and imports'
 	@echo 'make bench      measure against the targets and the peers'
@@ -76,10 +75,7 @@ demo: $(ENVIRONMENT)
 	build/demo/build/bench pairing pairing_many
 
 test: $(ENVIRONMENT)
-	$(BIN)/pytest -n auto -m 'not slow' $(ARGS)
-
-test-slow: $(ENVIRONMENT)
-	$(BIN)/pytest -n auto -m slow $(ARGS)
+	$(BIN)/pytest -n auto $(ARGS)
 
 test-all: $(ENVIRONMENT)
 	$(BIN)/pytest -n auto --wide $(ARGS)

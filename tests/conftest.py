@@ -1,20 +1,25 @@
 import fcntl
+import gc
 import os
 import sys
 
 import pytest
-from hypothesis import HealthCheck, settings
+from hypothesis import HealthCheck, Phase, settings
 
 pytest.register_assert_rewrite("support")
 pytest_plugins = ["support.selection"]
 
 _RECURSION_LIMIT = sys.getrecursionlimit()
 
+# A worker holds many objects and makes few cycles, so that frequent collections only cost time.
+gc.set_threshold(200_000, 20, 20)
+
 settings.register_profile(
     "seeded",
     derandomize=True,
     deadline=None,
     database=None,
+    phases=[Phase.explicit, Phase.generate],  # Shrinking a whole field takes minutes.
     suppress_health_check=[HealthCheck.too_slow],
 )
 settings.load_profile("seeded")

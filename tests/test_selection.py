@@ -13,9 +13,6 @@ import pytest
 
 def test_plain(): ...
 
-@pytest.mark.slow
-def test_slow(): ...
-
 @pytest.mark.wide
 def test_wide(): ...
 
@@ -23,19 +20,17 @@ CASES = [(1, {"isa": "a"}), (1, {"isa": "b"}), (2, {"isa": "b"}), (2, {"isa": "a
 
 @pytest.mark.parametrize(("n", "options"), CASES, ids=range(5))
 @pytest.mark.covering("n", "isa")
-@pytest.mark.slow_after(2)
 def test_cases(n, options): ...
 """
 
-QUICK = {"plain", "cases[0]", "cases[2]"}
-SLOW = {"slow", "cases[4]"}
+USUAL = {"plain", "cases[0]", "cases[2]", "cases[4]"}
 WIDE = {"wide", "cases[1]", "cases[3]"}
 
 
 @pytest.mark.parametrize(
     ("arguments", "expected"),
-    [(["-m", "not slow"], QUICK), (["-m", "slow"], SLOW), (["--wide"], QUICK | SLOW | WIDE)],
-    ids=["test", "test-slow", "test-all"],
+    [([], USUAL), (["--wide"], USUAL | WIDE)],
+    ids=["test", "test-all"],
 )
 def test_the_cases_that_are_chosen(tmp_path, arguments, expected):
     (tmp_path / "test_suite.py").write_text(SUITE)

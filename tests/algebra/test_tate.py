@@ -5,7 +5,6 @@ from etagen.algebra.small.curve import SupersingularCurve, generator
 from etagen.algebra.small.moduli import default_modulus
 from etagen.algebra.small.subgroup import choose_subgroup
 from etagen.algebra.small.tate import pairing, tower_mul, tower_pow
-from support.options import slow_if
 from support.pari import gp_values, pari_pairings
 from support.vectors import VECTORS, binary_vectors
 
@@ -18,7 +17,7 @@ def default_curve(m, b):
 
 @pytest.mark.parametrize(
     "vector",
-    [pytest.param(v, id=str(v["m"]), marks=slow_if(v["m"] > 1223)) for v in binary_vectors()],
+    [pytest.param(v, id=str(v["m"])) for v in binary_vectors()],
 )
 def test_known_answers(vector):
     curve = SupersingularCurve(BinaryField(vector["modulus"]), vector["b"])

@@ -44,7 +44,6 @@ def test_dense_polynomials():
     assert not is_irreducible((3**1093 - 1) // 2, characteristic=3)
 
 
-@pytest.mark.slow
 def test_the_search_matches_brute_force():
     expected = gp_values(BRUTE_FORCE + "for (m = 2, 100, print(best(m)))")
     assert [search_modulus(m, characteristic=3).polynomial for m in range(2, 101)] == expected

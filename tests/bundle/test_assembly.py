@@ -22,7 +22,6 @@ def check_answers_and_stack(build):
 
 @in_both_characteristics(EVERY | METHODS, TERNARY_METHODS | {"portable": {"isa": "portable"}})
 @pytest.mark.covering("field", "mul")
-@pytest.mark.slow_after(2)
 def test_every_method_in_nasm(bundles, field, options):
     check_answers_and_stack(bundles.build(field, options | NASM))
 
@@ -65,7 +64,6 @@ def test_sse2_assembly_holds_sse2_alone(bundles):
 
 
 @pytest.mark.parametrize("emit", [NASM, PEACHPY], ids=["nasm", "peachpy"])
-@pytest.mark.slow
 def test_cmake_builds_it(bundles, tmp_path, emit):
     need_tools_for(emit["emit"])
     folder = bundles.source("2^47", {"isa": "sse2"} | emit)
@@ -91,7 +89,6 @@ def test_peachpy_refuses_what_it_cannot_encode():
 
 
 @pytest.mark.parametrize("emit", [NASM, PEACHPY], ids=["nasm", "peachpy"])
-@pytest.mark.slow
 def test_a_windows_build_passes_its_self_test_under_wine(bundles, tmp_path, wine, emit):
     folder = bundles.copy(SAMPLE_FIELD, METHODS["sse2-intmul"] | emit, tmp_path / "k")
     result = Build(folder, "x86_64-w64-mingw32-gcc", "-O1").make("build/selftest")

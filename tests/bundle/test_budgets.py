@@ -27,7 +27,6 @@ def within(seconds=CPU_SECONDS):
 
 @over(MAIN)
 @pytest.mark.parametrize("flags", ["-O0 -g", "-O2"])
-@pytest.mark.slow
 def test_the_largest_preset_compiles_within_the_budget(bundles, tmp_path, options, flags):
     need_compiler_for(options["isa"])
     sizes = {path: path.stat().st_size for path in bundles.source("2^3041", options).glob("*.c")}

@@ -39,7 +39,6 @@ def test_the_smallest_fields_give_clang_no_warning(bundles, field, options):
 
 @over(MAIN)
 @pytest.mark.parametrize("field", ["2^1223", "2^3041"])
-@pytest.mark.slow_after(2)
 def test_the_self_test_passes_on_large_fields(bundles, field, options):
     result = bundles.build(field, options, flags="-O2").make("test")
     assert PASSED.search(result.stdout), result.stdout + result.stderr
@@ -60,7 +59,6 @@ def test_the_header_needs_no_flag(bundles, tmp_path, compiler, language, standar
 
 
 @over(MAIN)
-@pytest.mark.slow_after(1)
 def test_cmake_builds_and_tests_it(bundles, tmp_path, options):
     need_compiler_for(options["isa"])
     source, cmake = bundles.source("2^47", options), need("cmake")

@@ -20,7 +20,6 @@ from support.options import (
     builds,
     has_table,
     in_each_family,
-    slow_if,
 )
 from support.reference import compare_everything
 from support.tools import need
@@ -32,17 +31,9 @@ IN_NASM = {
     if name in (*MAIN, "sse2-intmul", "portable-comb")
 }
 TERNARY = {"avx2-vertical": MAIN["avx2-vertical"], "comb": TERNARY_METHODS["portable-comb"]}
-QUICK = {SAMPLE_FIELD: BOTH, TERNARY_FIELD: ["gcc"], FULL_WORD: ["clang"]}
 
 CASES = [
-    pytest.param(
-        field,
-        options,
-        compiler,
-        level,
-        id=f"{field}-{name}-{compiler}{level}",
-        marks=slow_if(level != "-O2" or compiler not in QUICK.get(field, [])),
-    )
+    pytest.param(field, options, compiler, level, id=f"{field}-{name}-{compiler}{level}")
     for field, sets, compilers, levels in [
         (SAMPLE_FIELD, MAIN, BOTH, LEVELS),
         (SAMPLE_FIELD, IN_NASM, ["gcc"], ["-O0"]),
@@ -66,7 +57,7 @@ CASES = [
 ]
 OPTIMISED = [(compiler, "-O2") for compiler in BOTH]
 CASES += [
-    pytest.param(*case.values, id=case.id, marks=[*case.marks, pytest.mark.slow])
+    case
     for field, sets in [(SAMPLE_FIELD, OTHERS | METHODS), (TERNARY_FIELD, TERNARY)]
     for case in builds(field, sets, OPTIMISED)
 ]
@@ -151,7 +142,6 @@ def test_the_check_fails_for_instructions_that_valgrind_lacks(bundles):
         ("pairing", "p->is_infinity"),
     ],
 )
-@pytest.mark.slow_after(1)
 def test_a_branch_on_each_kind_of_secret_is_caught(bundles, tmp_path, function, secret):
     folder = bundles.build("2^47", MAIN["portable"]).copy(tmp_path / "k")
     plant(folder, f"k_{function}", f"volatile int odd = 0; if ({secret} & 1) odd = 1; (void)odd;")
@@ -172,7 +162,6 @@ def valgrind_report(build):
 
 
 @in_each_family(MAIN | {"bitslice": METHODS["sse2-bitslice"]}, {"portable": MAIN["portable"]})
-@pytest.mark.slow_after(2)
 def test_no_function_reads_past_an_argument_or_leaks_memory(bundles, field, options):
     assert valgrind_report(bundles.build(field, options, flags="-O2")) == ""
 

@@ -9,7 +9,7 @@ import pytest
 import etagen
 from support.bundles import STRICT, Build, emulator, run, runs_here
 from support.machines import Bochs, Qemu, machine_for
-from support.options import FULL_WORD, slow_if, wide_if
+from support.options import FULL_WORD, wide_if
 from support.reference import compare_everything
 from support.scenarios import complaint, rewrite
 from support.symbols import symbol_faults
@@ -36,7 +36,7 @@ each_request = pytest.mark.parametrize(
         pytest.param(
             *request,
             id=name,
-            marks=wide_if(name == "ternary-vertical") + slow_if(name != "binary-amalgamated"),
+            marks=wide_if(name == "ternary-vertical"),
         )
         for name, request in REQUESTS.items()
     ],
@@ -89,14 +89,12 @@ def test_the_structs_have_the_same_bytes_on_every_level(bundles, tmp_path, field
     ],
     ids=str,
 )
-@pytest.mark.slow
 def test_a_machine_that_lacks_one_thing_takes_the_level_below(
     bundles, tmp_path, name, machine, level
 ):
     assert structs_on([machine], bundles.build(*REQUESTS[name]), tmp_path)[0]["isa"] == level
 
 
-@pytest.mark.slow
 def test_wide_carry_less_products_are_taken_without_avx512(bundles):
     if runs_here("avx512") or not runs_here("avx2+vpclmul"):
         pytest.skip("no emulator has VPCLMULQDQ without AVX-512 and takes input")
@@ -106,7 +104,6 @@ def test_wide_carry_less_products_are_taken_without_avx512(bundles):
         compare_everything(k, build.folder)
 
 
-@pytest.mark.slow
 def test_aarch64_chooses_too(bundles):
     build = bundles.build("2^163", {"isa": "aarch64", "only": "field"})
     with build.start() as k:
@@ -114,7 +111,6 @@ def test_aarch64_chooses_too(bundles):
         compare_everything(k, build.folder)
 
 
-@pytest.mark.slow
 def test_the_code_that_runs_is_that_of_the_level(bundles, tmp_path):
     folder = shutil.copytree(bundles.build(*REQUESTS["ternary-vertical"]).folder, tmp_path / "k")
     rewrite(folder / "k_dispatch.c", "k_avx2_x1_sub(r, a, b)", "k_avx2_x1_add(r, a, b)")

@@ -41,7 +41,6 @@ def test_it_has_the_whole_field_and_nothing_of_a_curve(bundles, field, options):
 
 @each_request
 @pytest.mark.parametrize(("compiler", "level"), [("gcc", "-O0"), ("clang", "-O1")])
-@pytest.mark.slow_after(4)
 def test_it_builds_freestanding(bundles, tmp_path, compiler, level, field, options):
     need_compiler_for(options["isa"])
     own_headers = run(need(compiler), "-print-file-name=include").strip()

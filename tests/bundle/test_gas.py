@@ -42,7 +42,6 @@ def bodies(program):
 
 
 @pytest.mark.parametrize("name", REQUESTS)
-@pytest.mark.slow_after(2)
 def test_both_compilers_assemble_what_nasm_does(bundles, tmp_path, name):
     field, options = REQUESTS[name]
     folder, listing = bundles.source(field, options | GAS), tmp_path / "nasm.o"
@@ -65,7 +64,6 @@ def test_both_compilers_assemble_what_nasm_does(bundles, tmp_path, name):
         ("ternary-comb", "clang", "-O0"),
     ],
 )
-@pytest.mark.slow_after(1)
 def test_it_is_right_and_keeps_the_stated_stack(bundles, name, compiler, flags):
     field, options = REQUESTS[name]
     build = bundles.build(field, options | GAS, compiler, flags)
@@ -103,7 +101,6 @@ def test_it_assembles_for_other_systems(bundles, tmp_path, triple, unwinding):
     assert run(need("llvm-nm"), "--undefined-only", built) == ""
 
 
-@pytest.mark.slow
 def test_a_windows_build_passes_its_self_test_under_wine(bundles, tmp_path, wine):
     folder = bundles.copy(FULL_WORD, {"isa": "x86-64", "amalgamate": True}, tmp_path / "k")
     result = Build(folder, "x86_64-w64-mingw32-gcc", "-O1").make("build/selftest")

@@ -11,11 +11,9 @@ from support.options import (
     METHODS,
     PRIME_METHODS,
     SAMPLE_FIELD,
-    SLOW,
     TERNARY_FIELD,
     in_each_family,
     over,
-    slow_if,
     vertical,
 )
 from support.reference import (
@@ -33,7 +31,7 @@ levels = pytest.mark.parametrize("level", ["-O0", "-O2"])
 
 def builds(at_both_levels, optimised):
     cases = [
-        pytest.param(options, level, id=name + level, marks=slow_if(options in SLOW))
+        pytest.param(options, level, id=name + level)
         for level, sets in [("-O0", at_both_levels), ("-O2", at_both_levels | optimised)]
         for name, options in sets.items()
     ]

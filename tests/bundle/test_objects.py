@@ -73,7 +73,6 @@ def test_a_register_that_is_not_saved_is_caught(bundles, tmp_path, isa, windows,
 
 
 @pytest.mark.parametrize("emit", ["nasm", "peachpy"])
-@pytest.mark.slow_after(1)
 def test_it_links_as_a_shared_library_without_an_executable_stack(bundles, tmp_path, emit):
     build, shared = bundles.build(SAMPLE_FIELD, VERTICAL | {"emit": emit}), tmp_path / "libk.so"
     whole = ["-Wl,--whole-archive", build.library, "-Wl,--no-whole-archive"]
@@ -162,7 +161,6 @@ def test_mach_o_has_the_names_that_c_expects_and_unwind_data(bundles, tmp_path):
 
 
 @pytest.mark.parametrize("options", [VERTICAL, METHODS["sse2-comb-rl"]], ids=["avx2", "sse2"])
-@pytest.mark.slow_after(1)
 def test_both_printers_give_the_same_bytes(bundles, options):
     """For each vector instruction, but for the displacements that the linker fills in."""
 

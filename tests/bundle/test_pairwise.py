@@ -42,7 +42,6 @@ def test_the_planner_accepts_what_exists_and_nothing_else():
 
 @pytest.mark.parametrize("case", sample(), ids=lambda case: "-".join(map(str, case.values())))
 @pytest.mark.covering(*VALUES)
-@pytest.mark.slow_after(3)
 def test_a_case(bundles, case):
     field, options = request_of(case)
     # A comb once broke the aliasing rules in a way that only this compiler and level showed.
@@ -54,7 +53,6 @@ def test_a_case(bundles, case):
 
 
 @pytest.mark.parametrize("name", ["polyval", "dense-large"])
-@pytest.mark.slow
 def test_bit_slices_with_an_awkward_modulus(bundles, name):
     modulus = AWKWARD_MODULI[name]
     options = {"isa": "portable", "mul": "bitslice", "poly": modulus}

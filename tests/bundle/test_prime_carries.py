@@ -6,7 +6,7 @@ import pytest
 
 from support.bundles import Build
 from support.driver import junk
-from support.options import ADX, FULL_TWO_WORDS, PRIME_METHODS, slow_if
+from support.options import ADX, FULL_TWO_WORDS, PRIME_METHODS
 from support.prime_family import extreme_elements
 from support.prime_vectors import STANDARD_CURVES, curve_build
 from support.reference import compare_everything, compare_field, field_of, operations
@@ -14,7 +14,6 @@ from support.scenarios import rewrite
 
 ALONE = {"only": "field"}
 PORTABLE, VERTICAL = {"isa": "portable"}, {"mode": "vertical", "emit": "nasm"}
-QUICK = ("portable", "one-chain", "two-chains", "side-by-side")
 
 FIELDS = {
     "gcc": ("bn256-dsd", PORTABLE, "gcc", "-O2"),
@@ -48,7 +47,6 @@ def compare_extremes(k, field):
 
 
 @pytest.mark.parametrize("case", FIELDS.values(), ids=FIELDS)
-@pytest.mark.slow_after(5)
 def test_the_field(bundles, case):
     name, options, *compilation = case
     build = bundles.in_one_file(name, options | ALONE, *compilation)
@@ -65,7 +63,7 @@ def test_the_field_of_a_standard_curve(bundles, name):
 
 @pytest.mark.parametrize(
     "case",
-    [pytest.param(c, id=n, marks=slow_if(n not in QUICK)) for n, c in PRIME_METHODS.items()],
+    [pytest.param(c, id=n) for n, c in PRIME_METHODS.items()],
 )
 def test_every_function_and_its_stack(bundles, case):
     build = bundles.in_one_file(*case)

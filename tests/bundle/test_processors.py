@@ -38,7 +38,6 @@ def test_the_option_sets_cover_the_catalogue():
 
 
 @in_each_family(X86, {n: o for n, o in TERNARY_METHODS.items() if o["isa"] == "sse2"})
-@pytest.mark.slow_after(2)
 def test_the_oldest_processor_runs_it(bundles, field, options):
     build = bundles.build(field, options, flags="-O2")
     oldest = emulator(PROCESSORS[build.isa].oldest)

@@ -23,7 +23,6 @@ def sanitized(bundles, request, flags):
 
 @pytest.mark.parametrize("flags", [MEMORY, RACES], ids=["memory", "races"])
 @pytest.mark.parametrize("bundle", [BINARY, TERNARY, PRIME], ids=["binary", "ternary", "prime"])
-@pytest.mark.slow_after(2)
 def test_nothing_is_found(bundles, tmp_path, bundle, flags):
     build = sanitized(bundles, bundle, flags)
     result = build.make("test")
@@ -33,7 +32,6 @@ def test_nothing_is_found(bundles, tmp_path, bundle, flags):
 
 
 @pytest.mark.parametrize("emit", ["gas", "nasm", "peachpy", "c"])
-@pytest.mark.slow_after(1)
 def test_every_emitter_passes_under_memory_sanitizer(bundles, emit):
     request = "bn:0x5", {"isa": "x86-64", "emit": emit}
     result = sanitized(bundles, request, "-O0 -fsanitize=memory").make("test")

@@ -8,7 +8,7 @@ from itertools import product
 import pytest
 
 from support.bundles import Build, plant
-from support.options import FULL_TWO_WORDS, MAIN, TERNARY_FIELD, TINY_CURVE, slow_if, wide_if
+from support.options import FULL_TWO_WORDS, MAIN, TERNARY_FIELD, TINY_CURVE, wide_if
 from support.small_cores import CORES, Firmware, build_tracer
 
 PORTABLE = MAIN["portable"]
@@ -30,9 +30,9 @@ LEVELS = {
 }
 RUNS = 8
 
-QUICK = [("2^7", "thumbv6m", "clang", "-O2"), ("bn", "thumbv6m", "clang", "-O2")]
 USUAL = [
-    *QUICK,
+    ("2^7", "thumbv6m", "clang", "-O2"),
+    ("bn", "thumbv6m", "clang", "-O2"),
     ("3^5", "thumbv6m", "clang", "-O2"),
     ("3^67", "thumbv6m", "clang", "-Oz"),
     ("bn256", "thumbv6m", "gcc", "-O2"),
@@ -41,7 +41,7 @@ USUAL = [
     ("full-words", "i386", "clang", "-Os"),
 ]
 CASES = [
-    pytest.param(*case, marks=wide_if(case not in USUAL) + slow_if(case not in QUICK))
+    pytest.param(*case, marks=wide_if(case not in USUAL))
     for name, core, compiler in product(BUNDLES, CORES, LEVELS)
     for case in ((name, core, compiler, level) for level in LEVELS[compiler])
 ]
@@ -92,7 +92,6 @@ FAULTS = {
 }
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(
     ("fault", "core"), [*product(["branch", "address"], CORES), ("division", "thumbv6m")]
 )
@@ -102,7 +101,6 @@ def test_a_planted_fault_is_caught(bundles, tracer, tmp_path, fault, core):
     assert "k_fe_neg" in leaks_of(folder, tracer, core)
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("name", ["2^163", "3^67", "bn256"])
 def test_short_products_can_be_asked_for_anywhere(bundles, tmp_path, name):
     folder = bundles.copy(*BUNDLES[name], tmp_path / "k")

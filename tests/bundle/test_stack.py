@@ -56,7 +56,6 @@ def test_the_bound_holds_for_a_prime_field(bundles, level):
     ids=[*LARGE, "3^509"],
 )
 @pytest.mark.covering("field", "mode")
-@pytest.mark.slow
 def test_the_bound_holds_for_large_tables_and_bit_slices(bundles, field, options):
     with bundles.build(field, options, flags="-O2").start("stack") as k:
         points = k.compute("g1_generator", "g1") * k.lanes
@@ -74,14 +73,12 @@ def test_the_bound_holds_for_a_dense_modulus(bundles, options):
 
 @over(MAIN)
 @pytest.mark.parametrize(("compiler", "level"), [("gcc", "-O2"), ("clang", "-O0")])
-@pytest.mark.slow_after(2)
 def test_the_bound_holds_for_a_large_field(bundles, compiler, level, options):
     assert over_the_bound(bundles.build("2^1223", options, compiler, level)) == {}
 
 
 @over(MAIN)
 @pytest.mark.parametrize(("field", "kilobytes"), [("2^1223", 32), ("2^3041", 96)])
-@pytest.mark.slow_after(2)
 def test_one_pairing_fits_a_small_stack(bundles, field, kilobytes, options):
     with bundles.build(field, options, flags="-O2").start("stack") as k:
         k.compute("pairing", "gt", *[k.compute("g1_generator", "g1")] * 2)

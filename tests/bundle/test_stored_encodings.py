@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from support.driver import GROUPS, junk
-from support.options import MAIN, slow_if
+from support.options import MAIN
 from support.prime_vectors import curve_build
 
 ROWS = json.loads((Path(__file__).parents[1] / "fixtures/encodings.json").read_text())
@@ -43,7 +43,7 @@ def encodings(k):
 
 @pytest.mark.parametrize(
     "row",
-    [pytest.param(r, id=r["field"], marks=slow_if(r["field"] == "3^509")) for r in ROWS],
+    [pytest.param(r, id=r["field"]) for r in ROWS],
 )
 def test_the_default_curves_give_the_same_bytes(bundles, row):
     # Where the groups are one, the fixture has the first alone.

@@ -77,7 +77,6 @@ TARGETS = [
         if "^" in field or "vpclmul" not in options["isa"]  # A prime field has no use for it.
     ],
 )
-@pytest.mark.slow_after(1)
 def test_a_pairing_on_the_oldest_processor(bundles, tmp_path, field, options):
     machine = oldest_machine(options["isa"])
     self_test(bundles, tmp_path, field, options | FIELDS[field], machine, level=level_for(field))
@@ -85,7 +84,6 @@ def test_a_pairing_on_the_oldest_processor(bundles, tmp_path, field, options):
 
 @each_field
 @pytest.mark.parametrize("machine", [THIRTY_TWO_BITS, BIG_ENDIAN], ids=["32-bit", "big-endian"])
-@pytest.mark.slow
 def test_portable_code(bundles, tmp_path, field, machine):
     # A prime field has no lanes in ISO C, and needs several words to show their order.
     field, options = (FULL_TWO_WORDS, {}) if field == FULL_WORD else (field, FIELDS[field])
@@ -107,7 +105,6 @@ def test_portable_code(bundles, tmp_path, field, machine):
         ("2^576", "neon", "clang", "-O2"),
     ],
 )
-@pytest.mark.slow
 def test_answers_and_stack_with_each_compiler(bundles, tmp_path, field, isa, compiler, level):
     options, machine = {"isa": isa} | VERTICAL, machine_for(isa)
     if not machine.is_interactive:

@@ -19,7 +19,6 @@ MULTIPLIERS = {
 
 @over(MULTIPLIERS)
 @pytest.mark.covering("isa", "mul")
-@pytest.mark.slow_after(2)
 def test_each_multiplier_on_each_isa(bundles, options):
     # An even degree has no pairing, whose formulas would only lengthen the build.
     build = bundles.in_one_file("3^66", options, "gcc", "-O2")
@@ -28,7 +27,6 @@ def test_each_multiplier_on_each_isa(bundles, options):
 
 
 @pytest.mark.parametrize("name", AWKWARD_TERNARY_MODULI)
-@pytest.mark.slow_after(1)
 def test_awkward_moduli(bundles, name):
     field, modulus = AWKWARD_TERNARY_MODULI[name]
     build = bundles.in_one_file(field, {"isa": "portable", "mode": "vertical", "poly": modulus})

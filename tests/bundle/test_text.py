@@ -21,8 +21,8 @@ from support.options import (
 )
 
 HEAD = re.compile(
-    r"/\* (?!Cost)\S.*\n(?: \* .*\n)*? \* Cost(?: at most)?: .*\d.*\n(?: \* .*\n)*? \* Timing: (\w+).* \*/\n"
-    r"K_ROUTINE\nvoid (\w+)\("
+    r"/\* (?!Cost)\S.*\n(?: \* .*\n)*? \* Cost(?: at most)?: .*\d.*\n(?: \* .*\n)*?"
+    r" \* Timing: (\w+).* \*/\nK_ROUTINE\nvoid (\w+)\("
 )
 
 
@@ -102,7 +102,6 @@ def test_a_standard_curve_by_its_parameter_gives_the_same_bytes(bundles, tmp_pat
 
 @in_each_family(EVERY | METHODS, MAIN)
 @pytest.mark.covering("field", "mode")
-@pytest.mark.slow_after(1)
 def test_another_process_and_folder_give_the_same_bytes(bundles, tmp_path, field, options):
     environment = os.environ | {"PYTHONHASHSEED": "7", "LC_ALL": "C", "TZ": "Asia/Tokyo"}
     arguments = ["--field", field, "--prefix", "k", *flags(options), "-o", "a b/c"]

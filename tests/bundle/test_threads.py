@@ -138,7 +138,6 @@ def test_cmake_leaves_threads_out(bundles, tmp_path):
     assert "pthread" not in run(need("nm"), tmp_path / "libk.a")
 
 
-@pytest.mark.slow
 def test_callers_share_a_pool_on_windows(bundles, tmp_path, wine):
     build = bundles.build("2^47", MAIN["portable"], "x86_64-w64-mingw32-gcc", "-O1")
     assert "_beginthreadex" in run(need("llvm-nm"), build.library)

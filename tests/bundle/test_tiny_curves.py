@@ -8,7 +8,7 @@ import pytest
 from support.bundles import Build, plant
 from support.driver import junk, pieces
 from support.groups import compare_encodings, compressed
-from support.options import MAIN, slow_if
+from support.options import MAIN
 from support.reference import curve_of, reference_of
 
 # With their numbers of points. Each group is cyclic, and each subgroup check is here.
@@ -20,10 +20,6 @@ CURVES = {
     "3^5-7*31": ("3^5", MAIN["avx2-vertical"] | {"curve_b": 1}),
     "3^5-271": ("3^5", MAIN["portable"] | {"curve_b": -1}),
 }
-
-
-def cases(names):
-    return [pytest.param(name, marks=slow_if(name == "3^5-271")) for name in names]
 
 
 @cache
@@ -69,7 +65,7 @@ class Tiny:
         self.structs = [struct for _, struct in self.k.call_each("g1_add", rows)]
 
 
-@pytest.fixture(params=cases(CURVES))
+@pytest.fixture(params=CURVES)
 def tiny(request, bundles):
     build = bundles.in_one_file(*CURVES[request.param], flags="-O1")
     with build.start() as k:
@@ -78,7 +74,7 @@ def tiny(request, bundles):
 
 # For squares of the curve's size. 2^9 is there for its subgroup check alone.
 on_the_smaller = pytest.mark.parametrize(
-    "tiny", cases(name for name in CURVES if not name.startswith("2^9")), indirect=True
+    "tiny", [name for name in CURVES if not name.startswith("2^9")], indirect=True
 )
 
 

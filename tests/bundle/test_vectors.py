@@ -3,7 +3,7 @@
 import pytest
 
 from etagen.algebra.small.field import field_for
-from support.options import LARGE, MAIN, OTHERS, slow_if, wide_if
+from support.options import LARGE, MAIN, OTHERS, wide_if
 from support.reference import compare_pairings
 from support.vectors import binary_vectors, ternary_vectors
 
@@ -19,10 +19,7 @@ def case(p, vector, options, name):
         name == "avx2-vertical" and m in (193, 271, 353, 367, 457)
     )
     is_wide |= m in (509, 1429, 3041) and name == "nasm"
-    is_quick = name in MAIN and m <= (1223 if p == 2 else 193)
-    is_quick |= name == "nasm" and m in (97, 239)
-    marks = wide_if(is_wide) + slow_if(not is_quick)
-    return pytest.param(p, vector, options, id=f"{p}^{m}-{name}", marks=marks)
+    return pytest.param(p, vector, options, id=f"{p}^{m}-{name}", marks=wide_if(is_wide))
 
 
 CASES = [

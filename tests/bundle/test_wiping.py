@@ -7,7 +7,7 @@ import pytest
 
 from support.bundles import Build, run, runs_here
 from support.machines import AARCH64, Bochs, Qemu
-from support.options import FULL_WORD, MAIN, METHODS, SAMPLE_FIELD, TERNARY_FIELD, slow_if
+from support.options import FULL_WORD, MAIN, METHODS, SAMPLE_FIELD, TERNARY_FIELD
 from support.scenarios import rewrite
 
 PROGRAM = Path(__file__).parents[1] / "support/remains.c"
@@ -35,44 +35,41 @@ def remains(build, scratch, machine=None):
 
 
 CASES = [
-    (SAMPLE_FIELD, MAIN["avx2-vertical"], "gcc", "-O2", False),
-    (SAMPLE_FIELD, MAIN["portable"], "clang", "-O2", False),
-    (TERNARY_FIELD, MAIN["portable"], "gcc", "-O2", False),
-    ("bls12-381", {}, "gcc", "-O2", False),
-    (SAMPLE_FIELD, MAIN["portable"], "gcc", "-O0", True),
-    (SAMPLE_FIELD, MAIN["portable"], "clang", "-O3", True),
-    (SAMPLE_FIELD, METHODS["sse2-bitslice"], "gcc", "-O2", True),
-    (SAMPLE_FIELD, METHODS["portable-comb"], "gcc", "-O2", True),
-    (TERNARY_FIELD, MAIN["portable"], "clang", "-O0", True),
-    (TERNARY_FIELD, MAIN["avx2-vertical"], "gcc", "-O2", True),
-    (FULL_WORD, MAIN["portable"], "clang", "-O2", True),
-    (FULL_WORD, MAIN["portable"], "gcc", "-O0", True),
-    ("2^47", {"isa": "sse2", "mode": "horizontal", "amalgamate": True}, "gcc", "-O3 -flto", True),
+    (SAMPLE_FIELD, MAIN["avx2-vertical"], "gcc", "-O2"),
+    (SAMPLE_FIELD, MAIN["portable"], "clang", "-O2"),
+    (TERNARY_FIELD, MAIN["portable"], "gcc", "-O2"),
+    ("bls12-381", {}, "gcc", "-O2"),
+    (SAMPLE_FIELD, MAIN["portable"], "gcc", "-O0"),
+    (SAMPLE_FIELD, MAIN["portable"], "clang", "-O3"),
+    (SAMPLE_FIELD, METHODS["sse2-bitslice"], "gcc", "-O2"),
+    (SAMPLE_FIELD, METHODS["portable-comb"], "gcc", "-O2"),
+    (TERNARY_FIELD, MAIN["portable"], "clang", "-O0"),
+    (TERNARY_FIELD, MAIN["avx2-vertical"], "gcc", "-O2"),
+    (FULL_WORD, MAIN["portable"], "clang", "-O2"),
+    (FULL_WORD, MAIN["portable"], "gcc", "-O0"),
+    ("2^47", {"isa": "sse2", "mode": "horizontal", "amalgamate": True}, "gcc", "-O3 -flto"),
 ]
 
 
 @pytest.mark.parametrize(
     ("field", "options", "compiler", "flags"),
-    [pytest.param(*case, marks=slow_if(is_slow)) for *case, is_slow in CASES],
+    CASES,
     ids=str,
 )
 def test_nothing_is_left(bundles, tmp_path, field, options, compiler, flags):
     assert remains(bundles.build(field, options, compiler, flags), tmp_path) == {}
 
 
-@pytest.mark.slow
 def test_nothing_is_left_on_the_oldest_level(bundles, tmp_path):
     build = bundles.build("bn:0x5", {"isa": "x86-64", "amalgamate": True})
     assert remains(build, tmp_path, Qemu("SandyBridge")) == {}
 
 
-@pytest.mark.slow
 def test_nothing_is_left_on_aarch64(bundles, tmp_path):
     build = bundles.build("2^47", {"isa": "neon", "mode": "vertical"}, "gcc", "-O2")
     assert remains(build, tmp_path, AARCH64) == {}
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("isa", ["avx512", "sse2"])
 def test_nothing_is_left_in_the_registers_of_avx512(bundles, tmp_path, isa):
     """With sse2 only glibc uses them, for its copies."""

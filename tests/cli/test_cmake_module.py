@@ -28,7 +28,6 @@ def build_generates():
     return "Generating k" in run(need("cmake"), "--build", "build")
 
 
-@pytest.mark.slow
 def test_it_runs_again_when_the_options_or_etagen_change(tmp_path):
     package = tmp_path / "site/etagen"
     for source, name in (("generator/etagen", ""), ("templates",) * 2, ("runtime",) * 2):

@@ -7,6 +7,7 @@ import pytest
 import etagen
 from support.bundles import Build, emulator, plant, stored_options
 from support.driver import junk
+from support.internals import fewest_pairs_in_lanes
 from support.options import MAIN
 from support.reference import reference_of
 
@@ -97,7 +98,6 @@ def test_large_fields_keep_their_lanes_for_zen_3(bundles):
     assert "k_cpu_is_zen_3() ? which" in (folder / "k_passes.c").read_text()
 
 
-@pytest.mark.slow
 def test_lanes_that_may_be_slower_run_on_zen_3_alone(bundles, tmp_path):
     folder = bundles.build("bn254", {"isa": "avx2+adx"}).copy(tmp_path / "k")
     plant(folder, "k_run_pass", "memset(r, 0, 4 * sizeof(k_gt));")
@@ -119,7 +119,6 @@ def test_a_pass_over_bit_slices_waits_for_enough_pairs(bundles):
     assert 28 <= fewest_pairs_in_lanes(folder) < 64
 
 
-@pytest.mark.slow
 def test_the_largest_ternary_pairing_is_not_refused():
     assert etagen.info("3^5153", isa="avx2", mode="horizontal").stack_bytes <= 256 * 1024
 

@@ -37,7 +37,6 @@ def git_url(project):
 
 
 @pytest.mark.parametrize("package", [wheel, git_url])
-@pytest.mark.slow
 def test_it_writes_the_same_bundle_as_the_checkout(bundles, tmp_path, package):
     project = tmp_path / "project"
     project.mkdir()

@@ -63,7 +63,6 @@ def rows_of(table):
 
 
 @pytest.mark.parametrize("mode", ["scalar", "vertical"])
-@pytest.mark.slow_after(1)
 def test_a_real_run_times_every_operation(tmp_path, mode):
     text = output_of("bench", "--field", "2^11", "--isa", "portable", "--mode", mode, "--json")
     (measurement,) = json.loads(text)["measurements"]
@@ -163,7 +162,6 @@ def test_a_wrong_answer_is_refused_before_any_timing(monkeypatch, tmp_path, comm
 
 
 @pytest.mark.parametrize(("field", "mode"), [("3^5", "vertical"), ("2^11", "scalar")])
-@pytest.mark.slow
 def test_a_real_run_on_threads(field, mode):
     request = ("--field", field, "--isa", "portable", "--mode", mode)
     result = json.loads(output_of("bench", "--threads", "3,2,3", *request, "--json"))
@@ -226,7 +224,6 @@ def test_the_papers_tables(monkeypatch):
 
 
 @pytest.mark.usefixtures("steady_clock")
-@pytest.mark.slow
 def test_the_papers_ternary_table(monkeypatch):
     shrink_the_paper(monkeypatch)
     rows = rows_of(output_of("bench", "--paper", "--field", "3^509"))
@@ -303,7 +300,6 @@ def test_tune_with_no_time_tries_the_default_alone():
 
 
 @pytest.mark.parametrize("command", ["bench", "tune"])
-@pytest.mark.slow
 def test_a_real_run_on_a_prime_field(command):
     request = "--field", "bn:0x5", "--isa", "portable"
     if command == "bench":

@@ -110,14 +110,12 @@ MISSING = [
         "--field 2^8 --isa portable --mode vertical --lanes 2000",
         "--field 2^3041 --isa portable --window 8 --karatsuba 2,2",
         pytest.param(f"{LARGEST} --isa portable --window 8", marks=pytest.mark.wide),
-        pytest.param(
-            f"{LARGEST} --isa avx2 --window 2 --karatsuba 2,2,2,2,2,2,2", marks=pytest.mark.slow
-        ),
+        pytest.param(f"{LARGEST} --isa avx2 --window 2 --karatsuba 2,2,2,2,2,2,2"),
         "--field 2^1223 --isa avx2 --mul bitslice --unroll full",
         "--field 3^97 --isa avx2 --mode vertical --mul bitlanes",
         "--field 3^97 --isa portable --mul comb-gather",
         "--field 3^97 --mul intmul",
-        pytest.param("--field 3^1429 --isa avx2 --window 5", marks=pytest.mark.slow),
+        pytest.param("--field 3^1429 --isa avx2 --window 5"),
         "--field 3^509 --isa portable --mul shift-add --karatsuba none",
         pytest.param(
             "--field 3^5153 --poly x^5153+x^1648-1 --isa portable --window 4",
@@ -139,7 +137,6 @@ def test_a_bad_list_of_splits(text):
 
 
 @over(METHODS)
-@pytest.mark.slow_after(2)
 def test_a_chosen_multiplier_is_stored_and_regenerated(options):
     folder = etagen.generate("2^131", "k", **options).folder
     assert options.items() <= stored_options(folder).items()

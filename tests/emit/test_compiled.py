@@ -83,21 +83,18 @@ def differing(bundles, folder, target, routines, compiler):
 
 @targets
 @pytest.mark.parametrize("compiler", ["gcc", "clang"])
-@pytest.mark.slow_after(7)
 def test_every_rule(bundles, tmp_path, compiler, target):
     routines = every_operation(target)
     assert differing(bundles, tmp_path, target, routines, compiler) == set()
 
 
 @targets
-@pytest.mark.slow_after(4)
 def test_tangled_loads_and_stores(bundles, tmp_path, target):
     routines = [tangle(seed, max(target.types)) for seed in range(60)]
     assert differing(bundles, tmp_path, target, routines, "cc") == set()
 
 
 @targets
-@pytest.mark.slow_after(4)
 def test_addresses_and_shifts_that_move_with_counters(bundles, tmp_path, target):
     routines = [moving_tangle(seed, max(target.types)) for seed in range(30)]
     assert differing(bundles, tmp_path, target, routines, "gcc") == set()

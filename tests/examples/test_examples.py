@@ -41,7 +41,6 @@ def lines_of(*command):
 
 
 @pytest.mark.parametrize("field", FIELDS)
-@pytest.mark.slow_after(1)
 def test_bls_accepts_what_was_signed_and_nothing_else(built, field):
     lines = lines_of(built(field) / "bls")
     assert {name: text for name, text in lines.items() if text in ("accepted", "rejected")} == {

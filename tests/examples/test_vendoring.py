@@ -33,7 +33,6 @@ def make(example, target, folder, **variables):
         ("go", "go", "2^128"),
     ],
 )
-@pytest.mark.slow_after(3)
 def test_the_example_builds_and_runs(tmp_path, way, tool, field):
     need(tool)
     assert make("vendoring", way, tmp_path, FIELD=field).endswith("k works\n")
@@ -47,7 +46,6 @@ def test_pkg_config_links_either_library(tmp_path):
         assert ("[libk.so." in needs) == is_shared
 
 
-@pytest.mark.slow
 def test_two_bundles_of_one_field_share_no_name(tmp_path):
     assert make("vendoring", "two-bundles", tmp_path, FIELD="2^47").count("they agree\n") == 2
     for prefix in ("plain", "fast"):
@@ -60,7 +58,6 @@ def test_polyval_gives_the_value_of_rfc_8452(tmp_path):
     assert make("polyval", "run", tmp_path).endswith(" = f7a3b47b846119fae5b7866cf5e5b77e\n")
 
 
-@pytest.mark.slow
 def test_cgo_builds_the_default_bundle_of_a_prime_field(tmp_path):
     """Its assembly is inside C files, so cgo needs no other tool."""
     run(ETAGEN, "--field", "bn254", "--only", "field", "--prefix", "k", "-o", tmp_path)

@@ -39,14 +39,12 @@ def fuzz_decoder(folder, target):
 
 
 @pytest.mark.parametrize("target", decoders.TARGETS)
-@pytest.mark.slow
 def test_a_decoder(folder, target):
     result = fuzz_decoder(folder, target)
     assert result.returncode == 0, result.stderr
 
 
 @pytest.mark.parametrize(("target", "file", "right", "wrong", "oracle"), FAULTS)
-@pytest.mark.slow
 def test_a_planted_fault_in_a_decoder_is_found(folder, target, file, right, wrong, oracle):
     text = (folder / file).read_text()
     assert right in text

@@ -108,7 +108,6 @@ def test_a_large_dense_modulus_takes_products_for_its_linear_maps(options):
 
 @over(MAIN)
 @pytest.mark.parametrize("terms", [(3041, 1755, 0), (4096, 27, 15, 1, 0)], ids=["3041", "4096"])
-@pytest.mark.slow_after(1)
 def test_a_large_field_multiplies_by_calls(terms, options):
     for layout in layouts_for(polynomial(*terms), options):
         assert "calls" in layout.methods
@@ -137,7 +136,6 @@ def compare_products(layout):
 @over(COMBS)
 @pytest.mark.parametrize("karatsuba", ["none", "2"])
 @pytest.mark.covering("isa", "mode", "mul", "karatsuba")
-@pytest.mark.slow_after(3)
 def test_every_window(karatsuba, options):
     # At 190 bits, the rows of windows above 3 bits spill into a further word.
     for window in range(1, 9):
@@ -148,7 +146,6 @@ def test_every_window(karatsuba, options):
 
 @over(COMBS)
 @pytest.mark.covering("mode", "mul")
-@pytest.mark.slow_after(1)
 def test_a_long_comb_loops_over_groups_of_rows(options):
     layout = layouts("2^3041", options | {"window": 3, "karatsuba": "none"})[-1]
     assert loop_depth(layout.routines["mul"]) >= 2 or layout.lanes > 1
@@ -158,7 +155,6 @@ def test_a_long_comb_loops_over_groups_of_rows(options):
 @pytest.mark.parametrize(
     "name", ["polyval", "highest-middle-term", "every-term", "dense-with-pairing"]
 )
-@pytest.mark.slow_after(1)
 def test_bit_slices_with_an_awkward_modulus(name):
     _, layout = layouts_for(AWKWARD_MODULI[name], {"isa": "portable", "mul": "bitslice"})
     assert loop_depth(layout.routines["mul"]) >= 1

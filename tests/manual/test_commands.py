@@ -86,7 +86,6 @@ def bundle(bundles, tmp_path, monkeypatch):
 
 
 @over(PLAIN_PAGES)
-@pytest.mark.slow
 def test_the_commands_work(page, bundle):
     follow(page, bundle)
 

@@ -118,20 +118,17 @@ _SHARES = {
     "sse2-bitslice": "clang-O0",
 }
 
-SLOW = (*OTHERS.values(), METHODS["sse2-comb-rl"], METHODS["avx2-comb-gather"])
-"""Variants of what `make test` builds anyway. The helpers below mark their cases as slow."""
-
 
 def over(option_sets):
     """Runs a test with each of these as its parameter `options`."""
-    cases = [pytest.param(o, id=name, marks=slow_if(o in SLOW)) for name, o in option_sets.items()]
+    cases = [pytest.param(o, id=name) for name, o in option_sets.items()]
     return pytest.mark.parametrize("options", cases)
 
 
 def in_both_characteristics(binary, ternary, others=()):
     """Runs a test with the parameters `field` and `options`, on each sample field."""
     cases = [
-        pytest.param(field, options, id=f"{field}-{name}", marks=slow_if(options in SLOW))
+        pytest.param(field, options, id=f"{field}-{name}")
         for field, option_sets in [(SAMPLE_FIELD, binary), (TERNARY_FIELD, ternary)]
         for name, options in option_sets.items()
     ]
@@ -141,10 +138,6 @@ def in_both_characteristics(binary, ternary, others=()):
 
 def wide_if(condition):
     return [pytest.mark.wide] * condition
-
-
-def slow_if(condition):
-    return [pytest.mark.slow] * condition
 
 
 def builds(field, option_sets, toolchains):
@@ -160,8 +153,7 @@ def builds(field, option_sets, toolchains):
             compiler,
             level,
             id=f"{field}-{name}-{compiler}{level}",
-            marks=wide_if(not _is_usual(field, name, compiler + level))
-            + slow_if(options in SLOW or not _is_quick(field, name, compiler + level)),
+            marks=wide_if(not _is_usual(field, name, compiler + level)),
         )
         for name, options in option_sets.items()
         for compiler, level in toolchains
@@ -172,12 +164,6 @@ def _is_usual(field, name, toolchain):
     if name == "portable" or (field, name) == (SAMPLE_FIELD, "avx2-vertical"):
         return True
     return toolchain in ("gcc-O2", _SHARES.get(name))
-
-
-def _is_quick(field, name, toolchain):
-    if field == SAMPLE_FIELD:
-        return toolchain == "gcc-O2" or (name in MAIN and toolchain == "clang-O2")
-    return (name, toolchain) == ("portable", "gcc-O2")
 
 
 def in_each_family(binary, ternary, prime=(PRIME_METHODS["vertical-29"],)):

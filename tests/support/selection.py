@@ -1,12 +1,10 @@
-"""A pytest plugin: which cases are slow, and which run only with --wide."""
+"""A pytest plugin: which cases run only with --wide."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 
 import pytest
 
 MARKERS = (
-    "slow: left to `make test-slow`",
-    "slow_after(n): each case after the first n is slow",
     "wide: runs only with --wide",
     "covering(*names): without --wide, only enough cases run for each value of these parameters "
     "or options to occur",
@@ -22,24 +20,11 @@ def pytest_configure(config):
         config.addinivalue_line("markers", marker)
 
 
-@pytest.hookimpl(tryfirst=True)  # Before -m reads the marks.
 def pytest_collection_modifyitems(config, items):
     usual = _sample([item for item in items if not item.get_closest_marker("wide")])
-    for place, item in _numbered(usual):
-        if (mark := item.get_closest_marker("slow_after")) and place >= mark.args[0]:
-            item.add_marker("slow")
     if not config.getoption("--wide"):
         config.hook.pytest_deselected(items=list(set(items) - set(usual)))
         items[:] = usual
-
-
-def _numbered(items):
-    """Each case, after its place among those of its test."""
-    seen = Counter()
-    for item in items:
-        test = item.path, item.originalname
-        yield seen[test], item
-        seen[test] += 1
 
 
 def _sample(items):

@@ -24,7 +24,6 @@ FINDINGS = {
 
 
 @pytest.mark.parametrize("options", FINDINGS.values(), ids=FINDINGS.keys())
-@pytest.mark.slow
 def test_it_leads_to_a_bundle_that_works(tmp_path, options):
     case, folder = Case({"isa": "portable", **options}), tmp_path / "bundle"
     assert trial.generate(case.options, folder, print)[1]
