@@ -135,11 +135,11 @@ def test_the_check_fails_for_instructions_that_valgrind_lacks(bundles):
     ("function", "secret"),
     [
         ("fe_mul", "b->words[0]"),
-        ("g1_add", "q->is_infinity"),
+        ("g1_add", "q->words[1] & 1"),
         ("g1_mul", "scalar[0]"),
         ("g2_from_uniform", "in[0]"),
         ("gt_pow", "scalar[0]"),
-        ("pairing", "p->is_infinity"),
+        ("pairing", "p->words[1] & 1"),
     ],
 )
 def test_a_branch_on_each_kind_of_secret_is_caught(bundles, tmp_path, function, secret):

@@ -10,12 +10,14 @@ from support.fields import AWKWARD_MODULI
 from support.options import EVERY, MAIN, SAMPLE_FIELD, over
 from support.reference import compare_field, field_of, operations, sample_elements
 
+ALONE = {"only": "field"}
+
 
 @over(MAIN)
 @pytest.mark.parametrize(("p", "m"), [*product([2], range(2, 9)), *product([3], range(2, 5))])
 @pytest.mark.covering("p", "m", "mode")
 def test_tiny_fields_exhaustively(bundles, p, m, options):
-    build = bundles.in_one_file(f"{p}^{m}", options)
+    build = bundles.in_one_file(f"{p}^{m}", options | ALONE)
     field, elements = field_of(build.folder), list(range(p**m))
     a, b = zip(*product(elements, repeat=2), strict=True)
     expected = list(map(field.mul, a, b))
@@ -32,7 +34,7 @@ def test_tiny_fields_exhaustively(bundles, p, m, options):
 @pytest.mark.parametrize("m", [63, 64, 65, 127, 128, 129])
 @pytest.mark.covering("m", "mode")
 def test_degrees_beside_a_word_boundary(bundles, m, options):
-    build = bundles.in_one_file(f"2^{m}", options)
+    build = bundles.in_one_file(f"2^{m}", options | ALONE)
     field = field_of(build.folder)
     with build.start() as k:
         compare_field(k, field, sample_elements(field))
@@ -48,13 +50,13 @@ def test_degrees_beside_a_word_boundary(bundles, m, options):
 @pytest.mark.covering("modulus", "mode")
 def test_awkward_moduli(bundles, modulus, options):
     field = BinaryField(modulus)
-    with bundles.in_one_file(f"2^{field.degree}", options | {"poly": modulus}).start() as k:
+    with bundles.in_one_file(f"2^{field.degree}", options | ALONE | {"poly": modulus}).start() as k:
         compare_field(k, field, sample_elements(field))
 
 
 @over(EVERY)
 def test_each_coefficient_counts_in_comparisons_and_the_trace(bundles, options):
-    build = bundles.in_one_file(SAMPLE_FIELD, options)
+    build = bundles.in_one_file(SAMPLE_FIELD, options | ALONE)
     field = field_of(build.folder)
     with build.start() as k:
         zero = k.elements(0)
@@ -66,7 +68,7 @@ def test_each_coefficient_counts_in_comparisons_and_the_trace(bundles, options):
 
 @over(MAIN)
 def test_any_condition_but_zero_selects_the_first(bundles, options):
-    with bundles.in_one_file(SAMPLE_FIELD, options).start() as k:
+    with bundles.in_one_file(SAMPLE_FIELD, options | ALONE).start() as k:
         a, b = k.elements(5 << 150), k.elements(3)
         for condition in (1, 2, 256, -1, 2**31 - 1, -(2**31)):
             assert k.compute("fe_select", "fe", a, b, number=condition) == a
@@ -74,7 +76,7 @@ def test_any_condition_but_zero_selects_the_first(bundles, options):
 
 @over(MAIN)
 def test_each_bit_above_the_degree_is_refused(bundles, options):
-    with bundles.in_one_file(SAMPLE_FIELD, options).start() as k:
+    with bundles.in_one_file(SAMPLE_FIELD, options | ALONE).start() as k:
         for bit in range(163, 168):
             refusal = k.call("fe_from_bytes", junk(k.header["fe"]), k.element_bytes(1 << bit | 1))
             assert refusal == (k.header["ERR_RANGE"], k.elements(0))

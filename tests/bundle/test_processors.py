@@ -51,7 +51,9 @@ def test_the_oldest_processor_runs_it(bundles, field, options):
     ("isa", "model"), [(isa, model) for isa, row in PROCESSORS.items() for model in row.too_old]
 )
 def test_an_older_processor_is_told_apart(bundles, isa, model):
-    build = bundles.build(SAMPLE_FIELD, FIRST_OF_EACH_ISA.get(isa, {"isa": isa}), flags="-O2")
+    build = bundles.build(
+        SAMPLE_FIELD, FIRST_OF_EACH_ISA.get(isa, {"isa": isa, "only": "field"}), flags="-O2"
+    )
     with build.start(under=emulator(model)) as k:
         assert k.ask("supported") == 0
     result = attempt(*emulator(model), self_test_of(build))
