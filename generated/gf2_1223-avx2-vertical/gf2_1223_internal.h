@@ -46,10 +46,6 @@ typedef struct {
 } gf2_1223_x1_element_t;
 
 typedef struct {
-    gf2_1223_x1_element_t items[1];
-} gf2_1223_x1_element_by_1_t;
-
-typedef struct {
     mem128 root[10];
     mem128 exists[1];
 } gf2_1223_x1_solution_t;
@@ -120,10 +116,6 @@ typedef struct {
 } gf2_1223_x1_element_by_4_t;
 
 typedef struct {
-    gf2_1223_x1_element_t items[3];
-} gf2_1223_x1_element_by_3_t;
-
-typedef struct {
     gf2_1223_x1_public_point_t p;
     gf2_1223_x1_scalar_1225_t digits[1];
 } gf2_1223_x1_mul_operands_t;
@@ -150,10 +142,6 @@ typedef struct {
 } gf2_1223_x4_element_t;
 
 typedef struct {
-    gf2_1223_x4_element_t items[1];
-} gf2_1223_x4_element_by_1_t;
-
-typedef struct {
     mem256 x[20];
     mem256 y[20];
 } gf2_1223_x4_affine_t;
@@ -174,10 +162,6 @@ typedef struct {
     gf2_1223_x4_element_t f[4];
     gf2_1223_x4_miller_points_t points;
 } gf2_1223_x4_miller_state_t;
-
-typedef struct {
-    gf2_1223_x4_element_t items[4];
-} gf2_1223_x4_element_by_4_t;
 
 typedef struct {
     gf2_1223_x4_pair_t items[2];
@@ -224,10 +208,6 @@ typedef struct {
     mem256 is_infinity[1];
     mem256 is_valid[1];
 } gf2_1223_x4_encoding_t;
-
-typedef struct {
-    gf2_1223_x4_element_t items[3];
-} gf2_1223_x4_element_by_3_t;
 
 typedef struct {
     gf2_1223_x4_public_point_t p;

@@ -609,7 +609,7 @@ void gf2_1223_x1_point_has_zero_trace(mem128 *r, const gf2_1223_x1_point_t *p)
     __m128i t3[10];
     __m128i t4[10];
     gf2_1223_x1_point_t t5[1] __attribute__((aligned(16)));
-    gf2_1223_x1_element_by_3_t power[1] __attribute__((aligned(16)));
+    gf2_1223_x1_element_t power[3] __attribute__((aligned(16)));
 
     gf2_1223_x1_sqr(p2->x, p->x); /* p.x^2 */
     gf2_1223_x1_sqr(p2->y, p->y); /* p.y^2 */
@@ -622,81 +622,81 @@ void gf2_1223_x1_point_has_zero_trace(mem128 *r, const gf2_1223_x1_point_t *p)
     gf2_1223_x1_sqr(p2->y, t3); /* t3^2 */
     gf2_1223_x1_sqr(p2->z, t4); /* t4^2 */
     gf2_1223_x1_point_add(t5, p2, t);
-    gf2_1223_x1_sqr(power[0].items[0].words, t5->x); /* t5.x^2 */
-    gf2_1223_x1_sqr(power[0].items[1].words, t5->y); /* t5.y^2 */
-    gf2_1223_x1_sqr(power[0].items[2].words, t5->z); /* t5.z^2 */
+    gf2_1223_x1_sqr(power[0].words, t5->x); /* t5.x^2 */
+    gf2_1223_x1_sqr(power[1].words, t5->y); /* t5.y^2 */
+    gf2_1223_x1_sqr(power[2].words, t5->z); /* t5.z^2 */
     for (size_t i = 0; i < 3; i++) {
-        gf2_1223_x1_sqr(power[0].items[0].words, power[0].items[0].words); /* power[0].items[0]^2 */
-        gf2_1223_x1_sqr(power[0].items[1].words, power[0].items[1].words); /* power[0].items[1]^2 */
-        gf2_1223_x1_sqr(power[0].items[2].words, power[0].items[2].words); /* power[0].items[2]^2 */
+        gf2_1223_x1_sqr(power[0].words, power[0].words); /* power[0]^2 */
+        gf2_1223_x1_sqr(power[1].words, power[1].words); /* power[1]^2 */
+        gf2_1223_x1_sqr(power[2].words, power[2].words); /* power[2]^2 */
     }
-    gf2_1223_x1_point_add(t, (const gf2_1223_x1_point_t *)power[0].items, t5);
+    gf2_1223_x1_point_add(t, (const gf2_1223_x1_point_t *)power, t5);
     gf2_1223_x1_sqr(p2->x, t->x); /* t.x^2 */
     gf2_1223_x1_sqr(p2->y, t->y); /* t.y^2 */
     gf2_1223_x1_sqr(p2->z, t->z); /* t.z^2 */
     gf2_1223_x1_point_add(t, p2, p);
-    gf2_1223_x1_sqr(power[0].items[0].words, t->x); /* t.x^2 */
-    gf2_1223_x1_sqr(power[0].items[1].words, t->y); /* t.y^2 */
-    gf2_1223_x1_sqr(power[0].items[2].words, t->z); /* t.z^2 */
+    gf2_1223_x1_sqr(power[0].words, t->x); /* t.x^2 */
+    gf2_1223_x1_sqr(power[1].words, t->y); /* t.y^2 */
+    gf2_1223_x1_sqr(power[2].words, t->z); /* t.z^2 */
     for (size_t i = 0; i < 8; i++) {
-        gf2_1223_x1_sqr(power[0].items[0].words, power[0].items[0].words); /* power[0].items[0]^2 */
-        gf2_1223_x1_sqr(power[0].items[1].words, power[0].items[1].words); /* power[0].items[1]^2 */
-        gf2_1223_x1_sqr(power[0].items[2].words, power[0].items[2].words); /* power[0].items[2]^2 */
+        gf2_1223_x1_sqr(power[0].words, power[0].words); /* power[0]^2 */
+        gf2_1223_x1_sqr(power[1].words, power[1].words); /* power[1]^2 */
+        gf2_1223_x1_sqr(power[2].words, power[2].words); /* power[2]^2 */
     }
-    gf2_1223_x1_point_add(t5, (const gf2_1223_x1_point_t *)power[0].items, t);
+    gf2_1223_x1_point_add(t5, (const gf2_1223_x1_point_t *)power, t);
     gf2_1223_x1_sqr(p2->x, t5->x); /* t5.x^2 */
     gf2_1223_x1_sqr(p2->y, t5->y); /* t5.y^2 */
     gf2_1223_x1_sqr(p2->z, t5->z); /* t5.z^2 */
     gf2_1223_x1_point_add(t5, p2, p);
-    gf2_1223_x1_sqr(power[0].items[0].words, t5->x); /* t5.x^2 */
-    gf2_1223_x1_sqr(power[0].items[1].words, t5->y); /* t5.y^2 */
-    gf2_1223_x1_sqr(power[0].items[2].words, t5->z); /* t5.z^2 */
+    gf2_1223_x1_sqr(power[0].words, t5->x); /* t5.x^2 */
+    gf2_1223_x1_sqr(power[1].words, t5->y); /* t5.y^2 */
+    gf2_1223_x1_sqr(power[2].words, t5->z); /* t5.z^2 */
     for (size_t i = 0; i < 18; i++) {
-        gf2_1223_x1_sqr(power[0].items[0].words, power[0].items[0].words); /* power[0].items[0]^2 */
-        gf2_1223_x1_sqr(power[0].items[1].words, power[0].items[1].words); /* power[0].items[1]^2 */
-        gf2_1223_x1_sqr(power[0].items[2].words, power[0].items[2].words); /* power[0].items[2]^2 */
+        gf2_1223_x1_sqr(power[0].words, power[0].words); /* power[0]^2 */
+        gf2_1223_x1_sqr(power[1].words, power[1].words); /* power[1]^2 */
+        gf2_1223_x1_sqr(power[2].words, power[2].words); /* power[2]^2 */
     }
-    gf2_1223_x1_point_add(t, (const gf2_1223_x1_point_t *)power[0].items, t5);
-    gf2_1223_x1_sqr(power[0].items[0].words, t->x); /* t.x^2 */
-    gf2_1223_x1_sqr(power[0].items[1].words, t->y); /* t.y^2 */
-    gf2_1223_x1_sqr(power[0].items[2].words, t->z); /* t.z^2 */
+    gf2_1223_x1_point_add(t, (const gf2_1223_x1_point_t *)power, t5);
+    gf2_1223_x1_sqr(power[0].words, t->x); /* t.x^2 */
+    gf2_1223_x1_sqr(power[1].words, t->y); /* t.y^2 */
+    gf2_1223_x1_sqr(power[2].words, t->z); /* t.z^2 */
     for (size_t i = 0; i < 37; i++) {
-        gf2_1223_x1_sqr(power[0].items[0].words, power[0].items[0].words); /* power[0].items[0]^2 */
-        gf2_1223_x1_sqr(power[0].items[1].words, power[0].items[1].words); /* power[0].items[1]^2 */
-        gf2_1223_x1_sqr(power[0].items[2].words, power[0].items[2].words); /* power[0].items[2]^2 */
+        gf2_1223_x1_sqr(power[0].words, power[0].words); /* power[0]^2 */
+        gf2_1223_x1_sqr(power[1].words, power[1].words); /* power[1]^2 */
+        gf2_1223_x1_sqr(power[2].words, power[2].words); /* power[2]^2 */
     }
-    gf2_1223_x1_point_add(t5, (const gf2_1223_x1_point_t *)power[0].items, t);
-    gf2_1223_x1_sqr(power[0].items[0].words, t5->x); /* t5.x^2 */
-    gf2_1223_x1_sqr(power[0].items[1].words, t5->y); /* t5.y^2 */
-    gf2_1223_x1_sqr(power[0].items[2].words, t5->z); /* t5.z^2 */
+    gf2_1223_x1_point_add(t5, (const gf2_1223_x1_point_t *)power, t);
+    gf2_1223_x1_sqr(power[0].words, t5->x); /* t5.x^2 */
+    gf2_1223_x1_sqr(power[1].words, t5->y); /* t5.y^2 */
+    gf2_1223_x1_sqr(power[2].words, t5->z); /* t5.z^2 */
     for (size_t i = 0; i < 75; i++) {
-        gf2_1223_x1_sqr(power[0].items[0].words, power[0].items[0].words); /* power[0].items[0]^2 */
-        gf2_1223_x1_sqr(power[0].items[1].words, power[0].items[1].words); /* power[0].items[1]^2 */
-        gf2_1223_x1_sqr(power[0].items[2].words, power[0].items[2].words); /* power[0].items[2]^2 */
+        gf2_1223_x1_sqr(power[0].words, power[0].words); /* power[0]^2 */
+        gf2_1223_x1_sqr(power[1].words, power[1].words); /* power[1]^2 */
+        gf2_1223_x1_sqr(power[2].words, power[2].words); /* power[2]^2 */
     }
-    gf2_1223_x1_point_add(t, (const gf2_1223_x1_point_t *)power[0].items, t5);
-    gf2_1223_x1_sqr(power[0].items[0].words, t->x); /* t.x^2 */
-    gf2_1223_x1_sqr(power[0].items[1].words, t->y); /* t.y^2 */
-    gf2_1223_x1_sqr(power[0].items[2].words, t->z); /* t.z^2 */
+    gf2_1223_x1_point_add(t, (const gf2_1223_x1_point_t *)power, t5);
+    gf2_1223_x1_sqr(power[0].words, t->x); /* t.x^2 */
+    gf2_1223_x1_sqr(power[1].words, t->y); /* t.y^2 */
+    gf2_1223_x1_sqr(power[2].words, t->z); /* t.z^2 */
     for (size_t i = 0; i < 151; i++) {
-        gf2_1223_x1_sqr(power[0].items[0].words, power[0].items[0].words); /* power[0].items[0]^2 */
-        gf2_1223_x1_sqr(power[0].items[1].words, power[0].items[1].words); /* power[0].items[1]^2 */
-        gf2_1223_x1_sqr(power[0].items[2].words, power[0].items[2].words); /* power[0].items[2]^2 */
+        gf2_1223_x1_sqr(power[0].words, power[0].words); /* power[0]^2 */
+        gf2_1223_x1_sqr(power[1].words, power[1].words); /* power[1]^2 */
+        gf2_1223_x1_sqr(power[2].words, power[2].words); /* power[2]^2 */
     }
-    gf2_1223_x1_point_add(t5, (const gf2_1223_x1_point_t *)power[0].items, t);
+    gf2_1223_x1_point_add(t5, (const gf2_1223_x1_point_t *)power, t);
     gf2_1223_x1_sqr(p2->x, t5->x); /* t5.x^2 */
     gf2_1223_x1_sqr(p2->y, t5->y); /* t5.y^2 */
     gf2_1223_x1_sqr(p2->z, t5->z); /* t5.z^2 */
     gf2_1223_x1_point_add(t5, p2, p);
-    gf2_1223_x1_sqr(power[0].items[0].words, t5->x); /* t5.x^2 */
-    gf2_1223_x1_sqr(power[0].items[1].words, t5->y); /* t5.y^2 */
-    gf2_1223_x1_sqr(power[0].items[2].words, t5->z); /* t5.z^2 */
+    gf2_1223_x1_sqr(power[0].words, t5->x); /* t5.x^2 */
+    gf2_1223_x1_sqr(power[1].words, t5->y); /* t5.y^2 */
+    gf2_1223_x1_sqr(power[2].words, t5->z); /* t5.z^2 */
     for (size_t i = 0; i < 304; i++) {
-        gf2_1223_x1_sqr(power[0].items[0].words, power[0].items[0].words); /* power[0].items[0]^2 */
-        gf2_1223_x1_sqr(power[0].items[1].words, power[0].items[1].words); /* power[0].items[1]^2 */
-        gf2_1223_x1_sqr(power[0].items[2].words, power[0].items[2].words); /* power[0].items[2]^2 */
+        gf2_1223_x1_sqr(power[0].words, power[0].words); /* power[0]^2 */
+        gf2_1223_x1_sqr(power[1].words, power[1].words); /* power[1]^2 */
+        gf2_1223_x1_sqr(power[2].words, power[2].words); /* power[2]^2 */
     }
-    gf2_1223_x1_point_add(t, (const gf2_1223_x1_point_t *)power[0].items, t5);
+    gf2_1223_x1_point_add(t, (const gf2_1223_x1_point_t *)power, t5);
     gf2_1223_x1_sqr(p2->x, t->x); /* t.x^2 */
     gf2_1223_x1_sqr(p2->y, t->y); /* t.y^2 */
     gf2_1223_x1_sqr(p2->z, t->z); /* t.z^2 */

@@ -1303,61 +1303,61 @@ void gf2_1223_x4_inv(mem256 *r, const mem256 *a, mem256 *work)
     mem256 *const t = work;
     mem256 *const t2 = work + 20;
     mem256 *const t3 = work + 40;
-    gf2_1223_x4_element_by_1_t *const power = (gf2_1223_x4_element_by_1_t *)(work + 60);
+    gf2_1223_x4_element_t *const power = (gf2_1223_x4_element_t *)(work + 60);
 
     gf2_1223_x4_sqr(t, a); /* a^2 */
     gf2_1223_x4_mul(t2, t, a, work + 80); /* a_2 = a^2 * a */
     gf2_1223_x4_sqr(t, t2); /* a_2^2 */
     gf2_1223_x4_sqr(t3, t); /* (a_2^2)^2 */
     gf2_1223_x4_mul(t, t3, t2, work + 80); /* a_4 = (a_2^2)^2 * a_2 */
-    gf2_1223_x4_sqr(power[0].items[0].words, t); /* a_4^2 */
+    gf2_1223_x4_sqr(power[0].words, t); /* a_4^2 */
     for (size_t i = 0; i < 3; i++) {
-        gf2_1223_x4_sqr(power[0].items[0].words, power[0].items[0].words); /* power^2 */
+        gf2_1223_x4_sqr(power[0].words, power[0].words); /* power^2 */
     }
-    gf2_1223_x4_mul(t3, power[0].items[0].words, t, work + 80); /* a_8 = power * a_4 */
+    gf2_1223_x4_mul(t3, power[0].words, t, work + 80); /* a_8 = power * a_4 */
     gf2_1223_x4_sqr(t, t3); /* a_8^2 */
     gf2_1223_x4_mul(t3, t, a, work + 80); /* a_9 = a_8^2 * a */
-    gf2_1223_x4_sqr(power[0].items[0].words, t3); /* a_9^2 */
+    gf2_1223_x4_sqr(power[0].words, t3); /* a_9^2 */
     for (size_t i = 0; i < 8; i++) {
-        gf2_1223_x4_sqr(power[0].items[0].words, power[0].items[0].words); /* power^2 */
+        gf2_1223_x4_sqr(power[0].words, power[0].words); /* power^2 */
     }
-    gf2_1223_x4_mul(t, power[0].items[0].words, t3, work + 80); /* a_18 = power * a_9 */
+    gf2_1223_x4_mul(t, power[0].words, t3, work + 80); /* a_18 = power * a_9 */
     gf2_1223_x4_sqr(t3, t); /* a_18^2 */
     gf2_1223_x4_mul(t, t3, a, work + 80); /* a_19 = a_18^2 * a */
-    gf2_1223_x4_sqr(power[0].items[0].words, t); /* a_19^2 */
+    gf2_1223_x4_sqr(power[0].words, t); /* a_19^2 */
     for (size_t i = 0; i < 18; i++) {
-        gf2_1223_x4_sqr(power[0].items[0].words, power[0].items[0].words); /* power^2 */
+        gf2_1223_x4_sqr(power[0].words, power[0].words); /* power^2 */
     }
-    gf2_1223_x4_mul(t3, power[0].items[0].words, t, work + 80); /* a_38 = power * a_19 */
-    gf2_1223_x4_sqr(power[0].items[0].words, t3); /* a_38^2 */
+    gf2_1223_x4_mul(t3, power[0].words, t, work + 80); /* a_38 = power * a_19 */
+    gf2_1223_x4_sqr(power[0].words, t3); /* a_38^2 */
     for (size_t i = 0; i < 37; i++) {
-        gf2_1223_x4_sqr(power[0].items[0].words, power[0].items[0].words); /* power^2 */
+        gf2_1223_x4_sqr(power[0].words, power[0].words); /* power^2 */
     }
-    gf2_1223_x4_mul(t, power[0].items[0].words, t3, work + 80); /* a_76 = power * a_38 */
-    gf2_1223_x4_sqr(power[0].items[0].words, t); /* a_76^2 */
+    gf2_1223_x4_mul(t, power[0].words, t3, work + 80); /* a_76 = power * a_38 */
+    gf2_1223_x4_sqr(power[0].words, t); /* a_76^2 */
     for (size_t i = 0; i < 75; i++) {
-        gf2_1223_x4_sqr(power[0].items[0].words, power[0].items[0].words); /* power^2 */
+        gf2_1223_x4_sqr(power[0].words, power[0].words); /* power^2 */
     }
-    gf2_1223_x4_mul(t3, power[0].items[0].words, t, work + 80); /* a_152 = power * a_76 */
-    gf2_1223_x4_sqr(power[0].items[0].words, t3); /* a_152^2 */
+    gf2_1223_x4_mul(t3, power[0].words, t, work + 80); /* a_152 = power * a_76 */
+    gf2_1223_x4_sqr(power[0].words, t3); /* a_152^2 */
     for (size_t i = 0; i < 151; i++) {
-        gf2_1223_x4_sqr(power[0].items[0].words, power[0].items[0].words); /* power^2 */
+        gf2_1223_x4_sqr(power[0].words, power[0].words); /* power^2 */
     }
-    gf2_1223_x4_mul(t, power[0].items[0].words, t3, work + 80); /* a_304 = power * a_152 */
+    gf2_1223_x4_mul(t, power[0].words, t3, work + 80); /* a_304 = power * a_152 */
     gf2_1223_x4_sqr(t3, t); /* a_304^2 */
     gf2_1223_x4_mul(t, t3, a, work + 80); /* a_305 = a_304^2 * a */
-    gf2_1223_x4_sqr(power[0].items[0].words, t); /* a_305^2 */
+    gf2_1223_x4_sqr(power[0].words, t); /* a_305^2 */
     for (size_t i = 0; i < 304; i++) {
-        gf2_1223_x4_sqr(power[0].items[0].words, power[0].items[0].words); /* power^2 */
+        gf2_1223_x4_sqr(power[0].words, power[0].words); /* power^2 */
     }
-    gf2_1223_x4_mul(t3, power[0].items[0].words, t, work + 80); /* a_610 = power * a_305 */
+    gf2_1223_x4_mul(t3, power[0].words, t, work + 80); /* a_610 = power * a_305 */
     gf2_1223_x4_sqr(t, t3); /* a_610^2 */
     gf2_1223_x4_mul(t3, t, a, work + 80); /* a_611 = a_610^2 * a */
-    gf2_1223_x4_sqr(power[0].items[0].words, t3); /* a_611^2 */
+    gf2_1223_x4_sqr(power[0].words, t3); /* a_611^2 */
     for (size_t i = 0; i < 610; i++) {
-        gf2_1223_x4_sqr(power[0].items[0].words, power[0].items[0].words); /* power^2 */
+        gf2_1223_x4_sqr(power[0].words, power[0].words); /* power^2 */
     }
-    gf2_1223_x4_mul(t, power[0].items[0].words, t3, work + 80); /* a_1222 = power * a_611 */
+    gf2_1223_x4_mul(t, power[0].words, t3, work + 80); /* a_1222 = power * a_611 */
     gf2_1223_x4_sqr(r, t); /* a_1222^2 */
 }
 

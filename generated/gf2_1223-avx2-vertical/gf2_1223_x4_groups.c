@@ -532,7 +532,7 @@ void gf2_1223_x4_point_has_zero_trace(mem256 *r, const gf2_1223_x4_point_t *p, m
     mem256 *const t3 = work + 140;
     mem256 *const t4 = work + 160;
     gf2_1223_x4_point_t *const t5 = (gf2_1223_x4_point_t *)(work + 180);
-    gf2_1223_x4_element_by_3_t *const power = (gf2_1223_x4_element_by_3_t *)(work + 240);
+    gf2_1223_x4_element_t *const power = (gf2_1223_x4_element_t *)(work + 240);
 
     gf2_1223_x4_sqr(p2->x, p->x); /* p.x^2 */
     gf2_1223_x4_sqr(p2->y, p->y); /* p.y^2 */
@@ -545,94 +545,94 @@ void gf2_1223_x4_point_has_zero_trace(mem256 *r, const gf2_1223_x4_point_t *p, m
     gf2_1223_x4_sqr(p2->y, t3); /* t3^2 */
     gf2_1223_x4_sqr(p2->z, t4); /* t4^2 */
     gf2_1223_x4_point_add(t5, p2, t, work + 300);
-    gf2_1223_x4_sqr(power[0].items[0].words, t5->x); /* t5.x^2 */
-    gf2_1223_x4_sqr(power[0].items[1].words, t5->y); /* t5.y^2 */
-    gf2_1223_x4_sqr(power[0].items[2].words, t5->z); /* t5.z^2 */
+    gf2_1223_x4_sqr(power[0].words, t5->x); /* t5.x^2 */
+    gf2_1223_x4_sqr(power[1].words, t5->y); /* t5.y^2 */
+    gf2_1223_x4_sqr(power[2].words, t5->z); /* t5.z^2 */
     for (size_t i = 0; i < 3; i++) {
-        gf2_1223_x4_sqr(power[0].items[0].words, power[0].items[0].words); /* power[0].items[0]^2 */
-        gf2_1223_x4_sqr(power[0].items[1].words, power[0].items[1].words); /* power[0].items[1]^2 */
-        gf2_1223_x4_sqr(power[0].items[2].words, power[0].items[2].words); /* power[0].items[2]^2 */
+        gf2_1223_x4_sqr(power[0].words, power[0].words); /* power[0]^2 */
+        gf2_1223_x4_sqr(power[1].words, power[1].words); /* power[1]^2 */
+        gf2_1223_x4_sqr(power[2].words, power[2].words); /* power[2]^2 */
     }
-    gf2_1223_x4_point_add(t, (const gf2_1223_x4_point_t *)power[0].items, t5, work + 300);
+    gf2_1223_x4_point_add(t, (const gf2_1223_x4_point_t *)power, t5, work + 300);
     gf2_1223_x4_sqr(p2->x, t->x); /* t.x^2 */
     gf2_1223_x4_sqr(p2->y, t->y); /* t.y^2 */
     gf2_1223_x4_sqr(p2->z, t->z); /* t.z^2 */
     gf2_1223_x4_point_add(t, p2, p, work + 300);
-    gf2_1223_x4_sqr(power[0].items[0].words, t->x); /* t.x^2 */
-    gf2_1223_x4_sqr(power[0].items[1].words, t->y); /* t.y^2 */
-    gf2_1223_x4_sqr(power[0].items[2].words, t->z); /* t.z^2 */
+    gf2_1223_x4_sqr(power[0].words, t->x); /* t.x^2 */
+    gf2_1223_x4_sqr(power[1].words, t->y); /* t.y^2 */
+    gf2_1223_x4_sqr(power[2].words, t->z); /* t.z^2 */
     for (size_t i = 0; i < 8; i++) {
-        gf2_1223_x4_sqr(power[0].items[0].words, power[0].items[0].words); /* power[0].items[0]^2 */
-        gf2_1223_x4_sqr(power[0].items[1].words, power[0].items[1].words); /* power[0].items[1]^2 */
-        gf2_1223_x4_sqr(power[0].items[2].words, power[0].items[2].words); /* power[0].items[2]^2 */
+        gf2_1223_x4_sqr(power[0].words, power[0].words); /* power[0]^2 */
+        gf2_1223_x4_sqr(power[1].words, power[1].words); /* power[1]^2 */
+        gf2_1223_x4_sqr(power[2].words, power[2].words); /* power[2]^2 */
     }
-    gf2_1223_x4_point_add(t5, (const gf2_1223_x4_point_t *)power[0].items, t, work + 300);
+    gf2_1223_x4_point_add(t5, (const gf2_1223_x4_point_t *)power, t, work + 300);
     gf2_1223_x4_sqr(p2->x, t5->x); /* t5.x^2 */
     gf2_1223_x4_sqr(p2->y, t5->y); /* t5.y^2 */
     gf2_1223_x4_sqr(p2->z, t5->z); /* t5.z^2 */
     gf2_1223_x4_point_add(t5, p2, p, work + 300);
-    gf2_1223_x4_sqr(power[0].items[0].words, t5->x); /* t5.x^2 */
-    gf2_1223_x4_sqr(power[0].items[1].words, t5->y); /* t5.y^2 */
-    gf2_1223_x4_sqr(power[0].items[2].words, t5->z); /* t5.z^2 */
+    gf2_1223_x4_sqr(power[0].words, t5->x); /* t5.x^2 */
+    gf2_1223_x4_sqr(power[1].words, t5->y); /* t5.y^2 */
+    gf2_1223_x4_sqr(power[2].words, t5->z); /* t5.z^2 */
     for (size_t i = 0; i < 18; i++) {
-        gf2_1223_x4_sqr(power[0].items[0].words, power[0].items[0].words); /* power[0].items[0]^2 */
-        gf2_1223_x4_sqr(power[0].items[1].words, power[0].items[1].words); /* power[0].items[1]^2 */
-        gf2_1223_x4_sqr(power[0].items[2].words, power[0].items[2].words); /* power[0].items[2]^2 */
+        gf2_1223_x4_sqr(power[0].words, power[0].words); /* power[0]^2 */
+        gf2_1223_x4_sqr(power[1].words, power[1].words); /* power[1]^2 */
+        gf2_1223_x4_sqr(power[2].words, power[2].words); /* power[2]^2 */
     }
-    gf2_1223_x4_point_add(t, (const gf2_1223_x4_point_t *)power[0].items, t5, work + 300);
-    gf2_1223_x4_sqr(power[0].items[0].words, t->x); /* t.x^2 */
-    gf2_1223_x4_sqr(power[0].items[1].words, t->y); /* t.y^2 */
-    gf2_1223_x4_sqr(power[0].items[2].words, t->z); /* t.z^2 */
+    gf2_1223_x4_point_add(t, (const gf2_1223_x4_point_t *)power, t5, work + 300);
+    gf2_1223_x4_sqr(power[0].words, t->x); /* t.x^2 */
+    gf2_1223_x4_sqr(power[1].words, t->y); /* t.y^2 */
+    gf2_1223_x4_sqr(power[2].words, t->z); /* t.z^2 */
     for (size_t i = 0; i < 37; i++) {
-        gf2_1223_x4_sqr(power[0].items[0].words, power[0].items[0].words); /* power[0].items[0]^2 */
-        gf2_1223_x4_sqr(power[0].items[1].words, power[0].items[1].words); /* power[0].items[1]^2 */
-        gf2_1223_x4_sqr(power[0].items[2].words, power[0].items[2].words); /* power[0].items[2]^2 */
+        gf2_1223_x4_sqr(power[0].words, power[0].words); /* power[0]^2 */
+        gf2_1223_x4_sqr(power[1].words, power[1].words); /* power[1]^2 */
+        gf2_1223_x4_sqr(power[2].words, power[2].words); /* power[2]^2 */
     }
-    gf2_1223_x4_point_add(t5, (const gf2_1223_x4_point_t *)power[0].items, t, work + 300);
-    gf2_1223_x4_sqr(power[0].items[0].words, t5->x); /* t5.x^2 */
-    gf2_1223_x4_sqr(power[0].items[1].words, t5->y); /* t5.y^2 */
-    gf2_1223_x4_sqr(power[0].items[2].words, t5->z); /* t5.z^2 */
+    gf2_1223_x4_point_add(t5, (const gf2_1223_x4_point_t *)power, t, work + 300);
+    gf2_1223_x4_sqr(power[0].words, t5->x); /* t5.x^2 */
+    gf2_1223_x4_sqr(power[1].words, t5->y); /* t5.y^2 */
+    gf2_1223_x4_sqr(power[2].words, t5->z); /* t5.z^2 */
     for (size_t i = 0; i < 75; i++) {
-        gf2_1223_x4_sqr(power[0].items[0].words, power[0].items[0].words); /* power[0].items[0]^2 */
-        gf2_1223_x4_sqr(power[0].items[1].words, power[0].items[1].words); /* power[0].items[1]^2 */
-        gf2_1223_x4_sqr(power[0].items[2].words, power[0].items[2].words); /* power[0].items[2]^2 */
+        gf2_1223_x4_sqr(power[0].words, power[0].words); /* power[0]^2 */
+        gf2_1223_x4_sqr(power[1].words, power[1].words); /* power[1]^2 */
+        gf2_1223_x4_sqr(power[2].words, power[2].words); /* power[2]^2 */
     }
-    gf2_1223_x4_point_add(t, (const gf2_1223_x4_point_t *)power[0].items, t5, work + 300);
-    gf2_1223_x4_sqr(power[0].items[0].words, t->x); /* t.x^2 */
-    gf2_1223_x4_sqr(power[0].items[1].words, t->y); /* t.y^2 */
-    gf2_1223_x4_sqr(power[0].items[2].words, t->z); /* t.z^2 */
+    gf2_1223_x4_point_add(t, (const gf2_1223_x4_point_t *)power, t5, work + 300);
+    gf2_1223_x4_sqr(power[0].words, t->x); /* t.x^2 */
+    gf2_1223_x4_sqr(power[1].words, t->y); /* t.y^2 */
+    gf2_1223_x4_sqr(power[2].words, t->z); /* t.z^2 */
     for (size_t i = 0; i < 151; i++) {
-        gf2_1223_x4_sqr(power[0].items[0].words, power[0].items[0].words); /* power[0].items[0]^2 */
-        gf2_1223_x4_sqr(power[0].items[1].words, power[0].items[1].words); /* power[0].items[1]^2 */
-        gf2_1223_x4_sqr(power[0].items[2].words, power[0].items[2].words); /* power[0].items[2]^2 */
+        gf2_1223_x4_sqr(power[0].words, power[0].words); /* power[0]^2 */
+        gf2_1223_x4_sqr(power[1].words, power[1].words); /* power[1]^2 */
+        gf2_1223_x4_sqr(power[2].words, power[2].words); /* power[2]^2 */
     }
-    gf2_1223_x4_point_add(t5, (const gf2_1223_x4_point_t *)power[0].items, t, work + 300);
+    gf2_1223_x4_point_add(t5, (const gf2_1223_x4_point_t *)power, t, work + 300);
     gf2_1223_x4_sqr(p2->x, t5->x); /* t5.x^2 */
     gf2_1223_x4_sqr(p2->y, t5->y); /* t5.y^2 */
     gf2_1223_x4_sqr(p2->z, t5->z); /* t5.z^2 */
     gf2_1223_x4_point_add(t5, p2, p, work + 300);
-    gf2_1223_x4_sqr(power[0].items[0].words, t5->x); /* t5.x^2 */
-    gf2_1223_x4_sqr(power[0].items[1].words, t5->y); /* t5.y^2 */
-    gf2_1223_x4_sqr(power[0].items[2].words, t5->z); /* t5.z^2 */
+    gf2_1223_x4_sqr(power[0].words, t5->x); /* t5.x^2 */
+    gf2_1223_x4_sqr(power[1].words, t5->y); /* t5.y^2 */
+    gf2_1223_x4_sqr(power[2].words, t5->z); /* t5.z^2 */
     for (size_t i = 0; i < 304; i++) {
-        gf2_1223_x4_sqr(power[0].items[0].words, power[0].items[0].words); /* power[0].items[0]^2 */
-        gf2_1223_x4_sqr(power[0].items[1].words, power[0].items[1].words); /* power[0].items[1]^2 */
-        gf2_1223_x4_sqr(power[0].items[2].words, power[0].items[2].words); /* power[0].items[2]^2 */
+        gf2_1223_x4_sqr(power[0].words, power[0].words); /* power[0]^2 */
+        gf2_1223_x4_sqr(power[1].words, power[1].words); /* power[1]^2 */
+        gf2_1223_x4_sqr(power[2].words, power[2].words); /* power[2]^2 */
     }
-    gf2_1223_x4_point_add(t, (const gf2_1223_x4_point_t *)power[0].items, t5, work + 300);
+    gf2_1223_x4_point_add(t, (const gf2_1223_x4_point_t *)power, t5, work + 300);
     gf2_1223_x4_sqr(p2->x, t->x); /* t.x^2 */
     gf2_1223_x4_sqr(p2->y, t->y); /* t.y^2 */
     gf2_1223_x4_sqr(p2->z, t->z); /* t.z^2 */
     gf2_1223_x4_point_add(t, p2, p, work + 300);
-    gf2_1223_x4_sqr(power[0].items[0].words, t->x); /* t.x^2 */
-    gf2_1223_x4_sqr(power[0].items[1].words, t->y); /* t.y^2 */
-    gf2_1223_x4_sqr(power[0].items[2].words, t->z); /* t.z^2 */
+    gf2_1223_x4_sqr(power[0].words, t->x); /* t.x^2 */
+    gf2_1223_x4_sqr(power[1].words, t->y); /* t.y^2 */
+    gf2_1223_x4_sqr(power[2].words, t->z); /* t.z^2 */
     for (size_t i = 0; i < 610; i++) {
-        gf2_1223_x4_sqr(power[0].items[0].words, power[0].items[0].words); /* power[0].items[0]^2 */
-        gf2_1223_x4_sqr(power[0].items[1].words, power[0].items[1].words); /* power[0].items[1]^2 */
-        gf2_1223_x4_sqr(power[0].items[2].words, power[0].items[2].words); /* power[0].items[2]^2 */
+        gf2_1223_x4_sqr(power[0].words, power[0].words); /* power[0]^2 */
+        gf2_1223_x4_sqr(power[1].words, power[1].words); /* power[1]^2 */
+        gf2_1223_x4_sqr(power[2].words, power[2].words); /* power[2]^2 */
     }
-    gf2_1223_x4_point_add(t5, (const gf2_1223_x4_point_t *)power[0].items, t, work + 300);
+    gf2_1223_x4_point_add(t5, (const gf2_1223_x4_point_t *)power, t, work + 300);
     gf2_1223_x4_sqr(p2->x, t5->x); /* t5.x^2 */
     gf2_1223_x4_sqr(p2->y, t5->y); /* t5.y^2 */
     gf2_1223_x4_sqr(p2->z, t5->z); /* t5.z^2 */

@@ -360,27 +360,25 @@ void gf2_1223_x4_final_exponentiation(gf2_1223_x4_element_t *r, const gf2_1223_x
     mem256 *work)
 {
     gf2_1223_x4_element_t *const t = (gf2_1223_x4_element_t *)work;
-    gf2_1223_x4_element_by_4_t *const power = (gf2_1223_x4_element_by_4_t *)(work + 80);
+    gf2_1223_x4_element_t *const power = (gf2_1223_x4_element_t *)(work + 80);
     gf2_1223_x4_element_t *const t2 = (gf2_1223_x4_element_t *)(work + 160);
     gf2_1223_x4_element_t *const g = (gf2_1223_x4_element_t *)(work + 240);
 
     gf2_1223_x4_fq4_unitary(t, f, work + 320);
-    gf2_1223_x4_sqr(power[0].items[0].words, t[0].words); /* t[0]^2 */
-    gf2_1223_x4_sqr(power[0].items[1].words, t[1].words); /* t[1]^2 */
-    gf2_1223_x4_sqr(power[0].items[2].words, t[2].words); /* t[2]^2 */
-    gf2_1223_x4_sqr(power[0].items[3].words, t[3].words); /* t[3]^2 */
+    gf2_1223_x4_sqr(power[0].words, t[0].words); /* t[0]^2 */
+    gf2_1223_x4_sqr(power[1].words, t[1].words); /* t[1]^2 */
+    gf2_1223_x4_sqr(power[2].words, t[2].words); /* t[2]^2 */
+    gf2_1223_x4_sqr(power[3].words, t[3].words); /* t[3]^2 */
     for (size_t i = 0; i < 611; i++) {
-        gf2_1223_x4_sqr(power[0].items[0].words, power[0].items[0].words); /* power[0].items[0]^2 */
-        gf2_1223_x4_sqr(power[0].items[1].words, power[0].items[1].words); /* power[0].items[1]^2 */
-        gf2_1223_x4_sqr(power[0].items[2].words, power[0].items[2].words); /* power[0].items[2]^2 */
-        gf2_1223_x4_sqr(power[0].items[3].words, power[0].items[3].words); /* power[0].items[3]^2 */
+        gf2_1223_x4_sqr(power[0].words, power[0].words); /* power[0]^2 */
+        gf2_1223_x4_sqr(power[1].words, power[1].words); /* power[1]^2 */
+        gf2_1223_x4_sqr(power[2].words, power[2].words); /* power[2]^2 */
+        gf2_1223_x4_sqr(power[3].words, power[3].words); /* power[3]^2 */
     }
     gf2_1223_x4_fq4_pow_q_plus_1(t2, t, work + 320);
-    /* power[0].items[0] + power[0].items[2] */
-    gf2_1223_x4_add(g[0].words, power[0].items[0].words, power[0].items[2].words);
-    /* power[0].items[1] + power[0].items[3] */
-    gf2_1223_x4_add(g[1].words, power[0].items[1].words, power[0].items[3].words);
-    gf2_1223_x4_copy_160_words((mem256 *)&g[2], (const mem256 *)&power[0].items[2]);
+    gf2_1223_x4_add(g[0].words, power[0].words, power[2].words); /* power[0] + power[2] */
+    gf2_1223_x4_add(g[1].words, power[1].words, power[3].words); /* power[1] + power[3] */
+    gf2_1223_x4_copy_160_words((mem256 *)&g[2], (const mem256 *)&power[2]);
     gf2_1223_x4_fq4_mul(r, t2, g, work + 320);
 }
 

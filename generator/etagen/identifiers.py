@@ -1,5 +1,6 @@
 """Names from Python as names in C, C++ and assembly."""
 
+import keyword
 import re
 import unicodedata
 from collections.abc import Iterable
@@ -21,7 +22,7 @@ _OTHERS = """
     I complex errno far i386 imaginary interface linux mips near noreturn pascal small sparc stderr
     stdin stdout sun unix memcpy memset spills work
 """
-_TAKEN = KEYWORDS | frozenset(_OTHERS.split())
+_TAKEN = KEYWORDS | {*_OTHERS.split(), *keyword.kwlist}
 _MAY_BE_TAKEN = re.compile(r"[A-Z][A-Z\d_]{2,}|.*_t|mem\d+|loop_\d+")
 
 

@@ -146,6 +146,34 @@ def test_only_a_command_that_names_the_file_runs_it(marking, tmp_path, monkeypat
     assert b"butterfly" not in b"".join(contents(folder).values())
 
 
+CORNERS = """
+from dataclasses import dataclass
+from etagen.language import *
+
+@dataclass
+class Next:
+    x: Element
+    def __post_init__(self): self.x = self.x + 1
+
+@routine
+def once(lambda_: Element, m: Mask) -> Next: return select(m, Next(lambda_), Next(lambda_**2))
+@routine
+def short(a: Array[Element, 1]): return repeat(3, lambda s: (s[0] * s[0],), a)[0]
+@routine
+def same(a: Element, j: Scalar[9], k: Scalar[9]): return equal(j, k), select(False, (a, a), 0)
+"""
+
+
+def test_constructors_run_once_and_other_corners(tmp_path, monkeypatch):
+    monkeypatch.setenv("CFLAGS", "-O0")
+    (tmp_path / "own.py").write_text(CORNERS)
+    options = {"isa": "portable", "only": "field", "formulas": tmp_path / "own.py"}
+    F = etagen.load(FULL_WORD, cache=tmp_path / "cache", **options)
+    assert list(F.once(10, [True, False]).x) == [11, 101]
+    assert F.short([2]) == 256
+    assert [F.same(1, 300, k) for k in (300, 44)] == [(True, (0, 0)), (False, (0, 0))]
+
+
 def test_a_load_sees_an_edit_to_a_neighbour(tmp_path, monkeypatch):
     monkeypatch.setenv("CFLAGS", "-O0")
     (tmp_path / "own.py").write_text(

@@ -42,7 +42,7 @@ class Sources:
         libraries = [variant.library for variant in self.variants]
         self.library: Library = front_of(libraries) if libraries else build_library(plan)
         if file := plan.family.asked.formulas:
-            check_names(self.library.formulas, file)
+            check_names(self.library.formulas, file, plan.prefix)
         self.emit, target = plan.method.emit, plan.method.target
         self.c_printer = CPrinter(target, plan.prefix, shared_prefix)
         self.gas_printer = GasPrinter(target.instructions, plan.prefix, shared_prefix)

@@ -149,12 +149,17 @@ def comment(routine: UserRoutine) -> str:
     return "/* " + text.replace("\n", "\n * ").replace(" * \n", " *\n") + " */"
 
 
-def check_names(routines: Sequence[UserRoutine], file: FormulaFile) -> None:
+def check_names(routines: Sequence[UserRoutine], file: FormulaFile, prefix: str) -> None:
     """Refuses a name that is taken in some bundle, so that the file works for every field."""
     owners: dict[str, object] = {}
     for routine in routines:
         names: dict[str, object] = {routine.name + end: routine for end in ("", "_many")}
         records = [(type_name(shape), shape) for shape in records_of(routine)]
+        types = {f"{prefix}_{name}" for name in ("fe", *dict(records))}
+        members = (name for shape in records_of(routine) for name in c_names(shape.names))
+        for name in sorted(types & {*(port.name for port in routine.ports), *members}):
+            with file.running(routine.formula):
+                raise FormulaError(f"{name} is the name of a type in C. Write my_{name}.")
         for name, owner in [*names.items(), *records]:
             with file.running(routine.formula):
                 if is_taken(name):

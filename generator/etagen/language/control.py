@@ -8,11 +8,12 @@ from typing import Any, TypeVar
 
 from etagen.errors import FormulaError
 from etagen.language.evaluator import Tree, Turns, evaluator
-from etagen.language.shapes import as_values, conformed, leaves, shape_of
+from etagen.language.shapes import as_values, conformed, leaves, mapped, shape_of
 from etagen.language.values import Count, Digits, Element, Mask, Scalar, Value, constant, described
 
 MAX_DIGIT_BITS = 8
 MAX_TURNS = 1_000_000
+MAX_OUTPUTS = 16_384
 
 _State = TypeVar("_State")
 _Step = Callable[..., Any]
@@ -20,9 +21,10 @@ _Step = Callable[..., Any]
 
 def select(mask: Mask | bool, a: _State, b: _State | int) -> _State:
     """a where the mask is true, else b. Both are computed. For b, 0 is zeros of any shape."""
-    if isinstance(mask, bool):
+    is_zero = type(b) is int and b == 0
+    if isinstance(mask, bool) and (mask or not is_zero):
         return a if mask else b  # type: ignore[return-value]
-    raw, is_zero = Mask.of(mask).raw, type(b) is int and b == 0
+    raw = Mask.of(mask).raw
     first, *other = _alike([a] if is_zero else [a, b], "A choice of select")
     chosen: _State = evaluator().select(raw, first, other[0] if other else None)
     return chosen
@@ -34,8 +36,11 @@ def swap(mask: Mask | bool, a: _State, b: _State) -> tuple[_State, _State]:
 
 
 def equal(a: Tree, b: Tree) -> Mask:
-    """Of elements or masks, or of tuples or records of them."""
-    pairs = zip(*map(leaves, _alike([a, b], "An operand of equal")), strict=True)
+    """Of elements, masks or scalars, or of tuples or records of them."""
+    bits = (
+        mapped(lambda v: tuple(v.bits()) if isinstance(v, Scalar) else v, own) for own in (a, b)
+    )
+    pairs = zip(*map(leaves, _alike(list(bits), "An operand of equal")), strict=True)
     return every(
         ~(x ^ y) if isinstance(x, Mask) else (Element.of(x) - y).is_zero() for x, y in pairs
     )
@@ -117,6 +122,10 @@ def sweep(
     backward: bool = False,
 ) -> tuple[_State, tuple[Any, ...]]:
     """As `scan`, `repeat` or `fold`, but a step returns its state and an output. They are kept."""
+    if isinstance(items, int) and not 0 <= items <= MAX_OUTPUTS:
+        raise FormulaError(
+            f"sweep keeps each turn's output, so it takes 0 to {MAX_OUTPUTS:,} turns."
+        )
     rows = None if isinstance(items, int) else _items(items, "The items")
     length = items if isinstance(items, int) else len(rows or ())
     turns = Turns(length, rows, None if count is None else count.raw, backward)
@@ -148,12 +157,12 @@ def _prepared(
     parameters = inspect.signature(step).parameters.values()
     names = [p.name for p in parameters if p.default is p.empty and p.kind < p.VAR_POSITIONAL]
     names, shape = names[: len(names) - takes_item], shape_of(state)
-    if any(p.kind == p.VAR_POSITIONAL for p in parameters):
+    if takes_any := any(p.kind == p.VAR_POSITIONAL for p in parameters):
         names = [f"state{i}" for i in range(len(state))] if type(state) is tuple else ["state"]
     is_apart = (
         isinstance(state, tuple)
         and len(names) == len(state)
-        and (len(state) != 1 or type(state) is tuple)
+        and (len(state) != 1 or (takes_any and type(state) is tuple))
     )
     if not is_apart and len(names) != 1:
         apart = f", or its {len(state)} parts" if isinstance(state, tuple) else ""
@@ -162,6 +171,8 @@ def _prepared(
     def turn(parts: Sequence[Tree], item: Tree) -> tuple[Sequence[Tree], Tree]:
         before = _rejoined(state, parts)
         after = step(*(before if is_apart else [before]), *[item] * takes_item)
+        if has_outputs and not (isinstance(after, tuple) and len(after) == 2):
+            raise FormulaError("A step of sweep ends in `return state, output`. Or write scan.")
         after, output = after if has_outputs else (after, ())
         after = conformed(after, shape, "The state that the step returns")
         return _split(after, names), as_values(output, "The step's output")

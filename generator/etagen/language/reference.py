@@ -1,6 +1,6 @@
 """Runs a formula on Python integers."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from functools import reduce
 from operator import and_, or_, xor
 from typing import Any
@@ -10,9 +10,19 @@ from etagen.algebra.small.polynomial import terms
 from etagen.errors import FormulaError
 from etagen.kernels.representation import Goal
 from etagen.language.evaluator import Evaluator, LoopStep, Setting, Tree, Turns
-from etagen.language.routines import Formula
+from etagen.language.routines import Formula, frozen, holds_values
 from etagen.language.shapes import leaves, mapped, shape_of
 from etagen.language.values import Element, Mask
+
+_CALLS_CHECKED = 256
+_ONE_BODY = (
+    "This loop's step does something else each time, but the generated loop has one body. "
+    "Write scan(items, step, state) for what changes from turn to turn."
+)
+_ONE_ROUTINE = (
+    "This routine does something else each time, but it is compiled once. Pass what changes from "
+    "call to call as an argument."
+)
 
 
 def evaluate(setting: Setting, function: Callable[..., Tree], *arguments: Tree) -> Tree:
@@ -32,6 +42,7 @@ class Reference(Evaluator):
     def __init__(self, setting: Setting, *, checks_steps: bool = False) -> None:
         super().__init__(setting)
         self._checks_steps = checks_steps
+        self._calls: dict[Hashable, list[tuple[dict[str, Tree], Tree]]] = {}
         self.leap_length = self.domain.degree // 3
         self.has_inverse = self.domain.degree == 1
 
@@ -98,7 +109,7 @@ class Reference(Evaluator):
                 after = step(parts, item)
                 # Once for each loop, and not again for each loop around it.
                 self._checks_steps = False
-                _require_same(after, step(parts, item))
+                _require_same(after, step(parts, item), _ONE_BODY)
                 self._checks_steps = True
                 parts, outputs[index] = after
                 continue
@@ -106,15 +117,21 @@ class Reference(Evaluator):
         return parts, tuple(outputs)
 
     def call(self, formula: Formula, arguments: dict[str, Tree]) -> Tree:
-        return formula.run(arguments)
+        result = formula.run(arguments)
+        if self._checks_steps and formula.is_users:
+            forms = [shape_of(tree) if holds_values(tree) else tree for tree in arguments.values()]
+            calls = self._calls.setdefault((formula, frozen(forms)), [])
+            if len(calls) < _CALLS_CHECKED:
+                calls.append((arguments, result))
+                self._checks_steps = False
+                _require_same(calls[0][1], formula.run(calls[0][0]), _ONE_ROUTINE)
+                self._checks_steps = True
+        return result
 
 
-def _require_same(*results: Tree) -> None:
-    if len({tuple(value.raw for value in leaves(result)) for result in results}) > 1:
-        raise FormulaError(
-            "This loop's step does something else each time, but the generated loop has one body. "
-            "Write scan(items, step, state) for what changes from turn to turn."
-        )
+def _require_same(first: Tree, second: Tree, message: str) -> None:
+    if [value.raw for value in leaves(first)] != [value.raw for value in leaves(second)]:
+        raise FormulaError(message)
 
 
 def _zeros(like: Tree) -> Tree:

@@ -1,7 +1,7 @@
 """@routine: a function that becomes one routine of the generated code, which others call."""
 
 import inspect
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Callable, Hashable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property, update_wrapper
 from typing import Annotated, Any, TypeVar, cast, get_args, get_origin, get_type_hints
@@ -122,7 +122,7 @@ def frozen(constant: object) -> Hashable:
         return type(constant), *map(frozen, constant)
     if isinstance(constant, dict):
         return dict, *map(frozen, constant.items())
-    if not isinstance(constant, Hashable):
+    if not isinstance(constant, Hashable) or isinstance(constant, Iterator):
         raise FormulaError(
             f"A constant argument must not be a {type(constant).__name__}, which can change. "
             "Pass a tuple."

@@ -146,5 +146,11 @@ def as_values(tree: Tree, what: str) -> Tree:
 
 
 def joined(kind: type, parts: Sequence[Tree]) -> Tree:
+    """Without its constructor, which may be the user's, and has had its say."""
     names = member_names(kind)
-    return kind(**dict(zip(names, parts, strict=True))) if names else tuple(parts)
+    if not names or issubclass(kind, tuple):
+        return tuple.__new__(kind if names else tuple, parts)
+    whole: object = object.__new__(kind)
+    for name, part in zip(names, parts, strict=True):
+        object.__setattr__(whole, name, part)
+    return whole

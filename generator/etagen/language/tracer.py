@@ -233,8 +233,8 @@ class _Recording(Evaluator):
                 or tracer.steps + self._recorder.length > MAX_STEPS
             ):
                 raise FormulaError(
-                    f"Written out, the formulas pass the limit of {MAX_STEPS:,} steps. A Python "
-                    "loop is unrolled: write repeat or scan, or put what recurs in a routine."
+                    f"Written out, the file's formulas pass the limit of {MAX_STEPS:,} steps. A "
+                    "Python loop is unrolled: write repeat or scan, or a routine for what recurs."
                 )
 
     def _room(self, shape: Shape, name: str) -> Temporary:

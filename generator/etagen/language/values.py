@@ -286,6 +286,9 @@ class Scalar(Value):
             raise FormulaError("A slice of a scalar is some bits in a row, as in k[0:4].")
         return self.shifted(chosen.start, len(chosen))
 
+    __add__ = __radd__ = __sub__ = __rsub__ = __mul__ = __rmul__ = _refused(
+        "A scalar has no arithmetic, and is no element. Loop over it with scan(k.bits(), ...)."
+    )
     __iter__ = _refused("Say in which order: k.bits() has the highest first.")
 
     def shifted(self, start: int, width: int) -> "Scalar":

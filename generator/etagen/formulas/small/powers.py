@@ -18,10 +18,10 @@ def frobenius_power(elements: Fq, times: int) -> Fq:
     if times == 0:
         return elements
 
-    def step(power: Fq) -> tuple[Fq]:
-        return (tuple(map(Element.frobenius, power)),)
+    def step(power: Fq) -> Fq:
+        return tuple(map(Element.frobenius, power))
 
-    return repeat(times - 1, step, step(elements))[0]
+    return repeat(times - 1, step, step(elements))
 
 
 def _norm_chain(a: Element, terms: int, stride: int = 1) -> Element:
