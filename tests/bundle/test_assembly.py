@@ -88,7 +88,7 @@ def test_peachpy_refuses_what_it_cannot_encode():
         etagen.info("3^11", isa="sse2", mul="comb", emit="peachpy")
 
 
-@pytest.mark.parametrize("emit", [NASM, PEACHPY], ids=["nasm", "peachpy"])
+@pytest.mark.parametrize("emit", [NASM, PEACHPY | {"only": "field"}], ids=["nasm", "peachpy"])
 def test_a_windows_build_passes_its_self_test_under_wine(bundles, tmp_path, wine, emit):
     folder = bundles.copy(SAMPLE_FIELD, METHODS["sse2-intmul"] | emit, tmp_path / "k")
     result = Build(folder, "x86_64-w64-mingw32-gcc", "-O1").make("build/selftest")

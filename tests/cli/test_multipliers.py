@@ -9,7 +9,7 @@ import pytest
 import etagen
 from support.bundles import stored_options
 from support.cli import flags, invoke, output_of, refusal_of
-from support.internals import calls_in, layouts, loop_depth, resolved
+from support.internals import calls_in, layouts, loop_depth, resolved, with_callees
 from support.options import METHODS, over
 from support.pairwise import VALUES
 
@@ -49,10 +49,16 @@ def test_bit_slices_alone_imply_vertical_mode(isa, lanes):
     assert (options["mode"], options["lanes"]) == ("vertical", lanes)
 
 
+def miller_loop_of(layout):
+    return next(
+        r for r in with_callees(layout.routines.values()) if r.name.endswith("_miller_loop")
+    )
+
+
 @over(COMBS)
 def test_the_six_products_of_a_miller_step_build_three_tables(options):
     for layout in layouts("2^47", options):
-        counts = calls_in(layout.routines["miller_loop"], "fq4_mul_line")
+        counts = calls_in(miller_loop_of(layout), "fq4_mul_line")
         assert (counts["multiplication"], counts["table"]) == (6, 3)
 
 
@@ -60,8 +66,8 @@ def test_the_six_products_of_a_miller_step_build_three_tables(options):
 def test_unrolling_fully_leaves_no_loop(options):
     for unroll in ("auto", "full"):
         for layout in layouts("2^163", options | {"unroll": unroll, "window": 4}):
-            for name in ("mul", "miller_loop"):
-                assert (loop_depth(layout.routines[name]) == 0) == (unroll == "full")
+            for routine in (layout.routines["mul"], miller_loop_of(layout)):
+                assert (loop_depth(routine) == 0) == (unroll == "full")
 
 
 def test_unrolling_fully_warns_of_the_compile_time():

@@ -15,14 +15,20 @@ RUNS = ("-runs=3000", "-seed=1")
 # The target, then a file of the bundle with what is replaced in it, and the oracle that objects.
 FAULTS = [
     ("element", "k_field.c", "& K_ERR_RANGE", "& 0", "all_in_range"),
-    ("point", "k_encoding.c", "k_bare_g1_in_subgroup(r)", "r->is_valid", "K_ERR_SUBGROUP"),
-    ("point", "k_encoding.c", "~k_mask(on_curve[0]) & K_ERR_CURVE", "0", "again"),
-    ("point", "k_encoding.c", "~k_mask(status)", "~k_mask(0)", "is_invalid"),
+    ("point", "k_encoding.c", "k_x1_g1_from_xy(", "k_x1_g1_from_xy_unchecked(", "K_ERR_SUBGROUP"),
+    ("point", "k_encoding.c", "in->is_valid, K_ERR_RANGE", "in->is_valid, 0", "framing"),
+    (
+        "point",
+        "k_encoding.c",
+        "out->p, sizeof *r);",
+        "out->p, sizeof *r); if (status) k_g1_infinity(r);",
+        "is_invalid",
+    ),
     (
         "pairing_value",
-        "k_gt.c",
-        "k_gt_in_subgroup(&value) ^ 1",
-        "k_gt_in_subgroup(&value) & 0",
+        "k_encoding.c",
+        "is_in_subgroup, K_ERR_SUBGROUP",
+        "is_in_subgroup, 0",
         "has_order_r",
     ),
 ]

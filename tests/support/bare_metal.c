@@ -87,7 +87,9 @@ void *calloc(size_t count, size_t size)
 
 void exit(int status)
 {
-    ask(PORT_EXIT, NULL, (uint32_t)status);
+    for (;;) {
+        ask(PORT_EXIT, NULL, (uint32_t)status);
+    }
 }
 
 void *malloc(size_t size)
