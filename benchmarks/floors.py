@@ -26,7 +26,7 @@ def entries(bundle: bundles.Bundle, *, in_lanes: bool = False) -> tuple[dict[str
 
 def over_floor(bundle: bundles.Bundle, subject: probe.Subject, function: str, port: str) -> Figure:
     routines, lanes = entries(bundle, in_lanes=function.endswith("_many"))
-    counts = operation_counts(routines["pairing"])
+    counts = operation_counts(routines["pairing_pass" if lanes > 1 else "pairing"])
     issued = sum(counts[op] for op in _PORTS[port]) / lanes
     in_instructions = probe.race(subject, probe.Subject("subject_port.c"), function, port)
     return replace(in_instructions, value=in_instructions.value / issued)
