@@ -58,7 +58,7 @@ def operand_pairs(size: int) -> list[tuple[int, int]]:
     return [(sample("a"), sample("b")), (size - 1, size - 1), (0, sample("c"))]
 
 
-@lru_cache(maxsize=2)
+@lru_cache(maxsize=32)
 def field_cases(field: Domain) -> list[FieldCase]:
     pairs = operand_pairs(field.order)
     if field.can_invert and not field.is_field:
@@ -67,7 +67,7 @@ def field_cases(field: Domain) -> list[FieldCase]:
     return [_field_case(field, a, b) for a, b in pairs]
 
 
-@lru_cache(maxsize=1)  # A benchmark renders many bundles of one field in a row.
+@lru_cache(maxsize=32)  # A benchmark renders many bundles of each field.
 def pairing_case(p: int, modulus: int, subgroup: Subgroup, progress: Progress) -> PairingCase:
     field = field_for(p, modulus)
     curve = curve_for(field, subgroup.b)

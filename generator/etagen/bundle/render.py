@@ -137,6 +137,7 @@ def _environment(values: Mapping[str, Any]) -> Environment:
     environment = Environment(
         loader=FunctionLoader(lambda name: (templates / f"{name}.j2").read_text("utf-8")),
         bytecode_cache=_COMPILED,
+        optimized=False,  # Folding constants takes longer than filling a frame does.
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,

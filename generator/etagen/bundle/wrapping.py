@@ -6,6 +6,7 @@ import textwrap
 WIDTH = 100
 _INDENT = "    "
 
+_LINE_END = re.compile(r"\n(?<!\\\n)")
 _TRAILING_COMMENT = re.compile(r"(\s*)(\S.*?) +(/\*.*\*/)")
 _WHOLE_COMMENT = re.compile(r"(\s*)(/\*| \*) ")
 _LITERAL_OR_COMMENT = re.compile(r""""(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])'|/\*.*""")
@@ -15,7 +16,8 @@ _BREAK = re.compile(r"(?:,| (?:[!=]?=|\^|\|\|?|&&?|\+|-|\?|:))(?= )")
 
 def wrapped(source: str) -> str:
     # A macro's lines are taken as one, and so left alone.
-    return "\n".join(piece for line in re.split(r"(?<!\\)\n", source) for piece in _pieces(line))
+    lines = _LINE_END.split(source)
+    return "\n".join(["\n".join(_pieces(line)) if len(line) > WIDTH else line for line in lines])
 
 
 def _pieces(line: str) -> list[str]:

@@ -1,5 +1,6 @@
 """The commands. Each imports the generator only when it runs."""
 
+import atexit
 import gc
 import re
 import sys
@@ -76,7 +77,8 @@ class _Commands(click.Group):
 def main() -> None:
     """Generate finite-field and pairing code in C, specialised to a field and a processor."""
     # Millions of small objects live until the end, and scanning them took a fifth of the time.
-    gc.set_threshold(100_000)
+    gc.set_threshold(1_000_000)
+    atexit.register(gc.freeze)
 
 
 main.add_command(integration.cmake_module)

@@ -1,6 +1,7 @@
 """What stands above each routine, in any language: its contract, sizes, cost and timing class."""
 
 import textwrap
+from functools import lru_cache
 
 from etagen.ir import Op, Routine
 from etagen.ir.analysis import call_counts, is_constant_time, operation_counts, workspace_words
@@ -30,7 +31,12 @@ def heading(routine: Routine) -> list[str]:
         f"Cost{' at most' * bool(most)}: {describe_cost(routine)}.",
         f"Timing: {timing}.",
     ]
-    return [line for part in paragraphs for line in textwrap.wrap(part, TEXT_WIDTH)]
+    return [line for part in paragraphs for line in _wrapped(part)]
+
+
+@lru_cache(maxsize=4096)
+def _wrapped(paragraph: str) -> list[str]:
+    return textwrap.wrap(paragraph, TEXT_WIDTH)
 
 
 def describe_cost(routine: Routine) -> str:

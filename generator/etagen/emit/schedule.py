@@ -12,10 +12,12 @@ from itertools import groupby
 from etagen.ir import Address, Call, Comment, Loop, Op, Statement, Store, Value
 from etagen.ir.program import may_coincide, operands_of
 
+_FREE = (Op.LOAD, Op.CONSTANT)
+
 
 def schedule(body: Sequence[Statement]) -> tuple[Statement, ...]:
     ordered: list[Statement] = []
-    for is_barrier, run in groupby(body, lambda statement: isinstance(statement, Call | Loop)):
+    for is_barrier, run in groupby(body, lambda statement: isinstance(statement, (Call, Loop))):
         if is_barrier:
             ordered += [
                 Loop(s.counter, schedule(s.body)) if isinstance(s, Loop) else s for s in run
@@ -27,7 +29,7 @@ def schedule(body: Sequence[Statement]) -> tuple[Statement, ...]:
 
 def is_free(statement: Statement) -> bool:
     """Loads and constants can be memory operands, so they hold no register while they wait."""
-    return isinstance(statement, Value) and statement.op in (Op.LOAD, Op.CONSTANT)
+    return isinstance(statement, Value) and statement.op in _FREE
 
 
 def access_of(statement: Statement) -> tuple[Address, int] | None:
@@ -60,7 +62,7 @@ class _Scheduler:
         return self._order
 
     def _demand(self, goal: Statement) -> None:
-        stack = [goal]
+        stack = [goal] if goal in self._waiting else []
         while stack:
             statement = stack[-1]
             missing = [need for need in self._needs[statement] if need in self._waiting]
@@ -140,7 +142,7 @@ def loads_overwritten_before_use(statements: Sequence[Statement]) -> set[Value]:
     for position, statement in enumerate(statements):
         if isinstance(statement, Value) and statement.address is not None:
             alive.append(statement)
-        elif isinstance(statement, Store | Call | Loop):
+        elif isinstance(statement, (Store, Call, Loop)):
             alive = [load for load in alive if last_use[load] > position]
             overwritten |= {load for load in alive if _may_change(statement, load)}
     return overwritten

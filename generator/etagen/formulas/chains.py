@@ -86,13 +86,13 @@ def _terms(exponent: int, digits: tuple[int, ...], signed: bool) -> _Terms:
     for position in range(exponent.bit_length() + 1):
         rests: dict[int, _Terms] = {}
         for rest, terms in best.items():
-            for digit in (d for d in allowed if d <= rest) if rest % 2 else (0,):
-                longer = (*terms, (position, digit)) if digit else terms
-                left = (rest - digit) // 2
-                if not left:
-                    finished.append(longer)
-                elif left not in rests or len(longer) < len(rests[left]):
-                    rests[left] = longer
+            length = len(terms) + (rest & 1)
+            for digit in allowed if rest & 1 else (0,):
+                left = rest - digit >> 1
+                if left == 0:
+                    finished.append((*terms, (position, digit)) if digit else terms)
+                elif left > 0 and ((known := rests.get(left)) is None or length < len(known)):
+                    rests[left] = (*terms, (position, digit)) if digit else terms
         best = rests
     return min(finished, key=len)
 

@@ -7,7 +7,7 @@ do cheaply; only STRADDLE, PERMUTE, EXTRACT, JOIN and BROADCAST move data betwee
 
 from collections.abc import Callable, Sequence
 from enum import Enum, auto
-from functools import cache
+from functools import cache, lru_cache
 
 from etagen.ir.logic import apply_table, possible_in_table
 
@@ -61,6 +61,7 @@ class Op(Enum):
 
 
 TWO_WORD_OPS = frozenset({Op.ADD_CARRY, Op.SUBTRACT_BORROW, Op.MULTIPLY_ADD})
+_RESIZING = frozenset({Op.EXTRACT, Op.JOIN, Op.BROADCAST})
 
 
 def ones(bits: int) -> int:
@@ -75,12 +76,16 @@ def repeated(pattern: int, words: int, period: int = WORD_BITS) -> int:
 
 def result_words(op: Op, words: int, immediate: int) -> int:
     """Of an operation whose operands are so wide."""
-    return {Op.EXTRACT: words // 2, Op.JOIN: words * 2, Op.BROADCAST: immediate}.get(op, words)
+    if op not in _RESIZING:
+        return words
+    return {Op.EXTRACT: words // 2, Op.JOIN: words * 2, Op.BROADCAST: immediate}[op]
 
 
 def operand_words(op: Op, words: int) -> int:
     """Of an operation whose result is so wide."""
-    return {Op.EXTRACT: words * 2, Op.JOIN: words // 2, Op.BROADCAST: 1}.get(op, words)
+    if op not in _RESIZING:
+        return words
+    return {Op.EXTRACT: words * 2, Op.JOIN: words // 2, Op.BROADCAST: 1}[op]
 
 
 def evaluate_two_words(op: Op, operands: Sequence[int]) -> tuple[int, int]:
@@ -217,6 +222,11 @@ def _bits_up_to(bound: int) -> int:
     return ones(min(bound.bit_length(), WORD_BITS))
 
 
+@lru_cache(maxsize=4096)
+def _bound(op: Op, words: int, *operands: int) -> int:
+    return _by_words(lambda *parts: _bits_up_to(_BOUNDS[op](*parts)), words, operands)
+
+
 def possible_bits(op: Op, words: int, operands: Sequence[int], immediate: int) -> int:
     """The bits of a result that can be set, given those of the operands."""
     if op is Op.XOR:
@@ -226,7 +236,7 @@ def possible_bits(op: Op, words: int, operands: Sequence[int], immediate: int) -
     if op is Op.LOGIC:
         return possible_in_table(immediate, operands, ones(words * WORD_BITS))
     if op in _BOUNDS:
-        return _by_words(lambda *parts: _bits_up_to(_BOUNDS[op](*parts)), words, operands)
+        return _bound(op, words, *operands)
     if op is Op.AFFINE and not operands[0]:
         return 0
     if op is Op.CLMUL:

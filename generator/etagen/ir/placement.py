@@ -29,6 +29,8 @@ def lower(
 
     def address(span: Span) -> Address:
         assert span.temporary.address is not None
+        if not span.strides:
+            return span.temporary.address + span.start
         moves = (turns[loop] * stride for loop, stride in span.strides)
         return span.temporary.address + sum(moves, Index(span.start))
 
@@ -96,7 +98,7 @@ class _Access(NamedTuple):
 def _accesses(block: Block) -> dict[Temporary, list[_Access]]:
     accesses: dict[Temporary, list[_Access]] = defaultdict(list)
     for position, item in enumerate(block):
-        for step in steps_in([item]):
+        for step in steps_in(item.body) if isinstance(item, Repeat) else (item,):
             for slot, span in enumerate(step.spans):
                 accesses[span.temporary].append(_Access(position, step, slot))
     return accesses

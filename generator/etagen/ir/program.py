@@ -14,6 +14,8 @@ from etagen.ir.types import Type
 
 
 class Role(Enum):
+    __hash__ = object.__hash__  # As for Op.
+
     INPUT = auto()
     OUTPUT = auto()  # written, and perhaps read first
     LOCAL = auto()
@@ -94,11 +96,14 @@ class Address:
         return Index(self.offset, self.steps)
 
     def __add__(self, words: Index | int) -> "Address":
-        index = self.index + words
-        return Address(self.buffer, index.start, index.steps)
+        if isinstance(words, int):
+            return Address(self.buffer, self.offset + words, self.steps)
+        return Address(self.buffer, self.offset + words.start, self.steps + words.steps)
 
     def extent(self, words: int) -> range:
         """All that an access of this width can touch, over the loops around it."""
+        if not self.steps:
+            return range(self.offset, self.offset + words)
         starts = self.index.extent
         return range(starts.start, starts.stop - 1 + words)
 
@@ -182,7 +187,7 @@ def operands_of(statement: Statement) -> tuple[Value, ...]:
 def addresses(statement: Statement) -> tuple[Address, ...]:
     if isinstance(statement, Call):
         return statement.arguments
-    if isinstance(statement, Value | Store) and statement.address is not None:
+    if isinstance(statement, (Value, Store)) and statement.address is not None:
         return (statement.address,)
     return ()
 
@@ -197,5 +202,6 @@ def walk(body: Sequence[Statement], times: int = 1) -> Iterator[tuple[Statement,
 
 def may_coincide(first: Buffer, second: Buffer) -> bool:
     """Whether equal offsets in the two buffers can be the same memory."""
-    roles = {first.role, second.role}
-    return first is second or (roles == {Role.INPUT, Role.OUTPUT} and first.words == second.words)
+    if first.words != second.words or first.role is second.role:
+        return first is second
+    return {first.role, second.role} == {Role.INPUT, Role.OUTPUT}

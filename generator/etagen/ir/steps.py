@@ -7,8 +7,9 @@ been computed is not computed again, and what a loop does not change is computed
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from itertools import pairwise
+from typing import NamedTuple
 
 from etagen.ir.builder import Builder
 from etagen.ir.program import Address, Count, Routine
@@ -36,8 +37,7 @@ class Temporary:
         return Span(self, 0, self.type.words)
 
 
-@dataclass(frozen=True)
-class Span:
+class Span(NamedTuple):
     temporary: Temporary
     start: int
     words: int
@@ -48,13 +48,13 @@ class Span:
         return Span(self.temporary, self.start + start, words, self.strides)
 
     def moving(self, loop: "Repeat", stride: int) -> "Span":
-        return replace(self, strides=(*self.strides, (loop, stride))) if stride else self
+        return self._replace(strides=(*self.strides, (loop, stride))) if stride else self
 
     @property
     def depth(self) -> int:
         """Of the innermost loop that changes its value."""
         own = self.temporary.depth + self.temporary.is_changing
-        return max([own, *(loop.depth for loop, _ in self.strides)])
+        return max(own, *(loop.depth for loop, _ in self.strides)) if self.strides else own
 
 
 class Inline(ABC):
@@ -216,12 +216,16 @@ def steps_in(block: Sequence[Step | Repeat]) -> Iterator[Step]:
 def runs(spans: Sequence[Span]) -> list[Span]:
     """The same, with neighbours joined, so that a whole result can be computed in its place."""
     joined: list[Span] = []
-    for span in spans:
-        if joined and span == joined[-1].part(joined[-1].words, span.words):
-            joined[-1] = joined[-1].part(0, joined[-1].words + span.words)
+    if not spans:
+        return joined
+    room, start, words, strides = spans[0]
+    for span in spans[1:]:
+        if span.temporary is room and span.start == start + words and span.strides == strides:
+            words += span.words
         else:
-            joined.append(span)
-    return joined
+            joined.append(Span(room, start, words, strides))
+            room, start, words, strides = span
+    return [*joined, Span(room, start, words, strides)]
 
 
 def describe(pattern: str, labels: Sequence[str]) -> str:

@@ -7,11 +7,11 @@ from etagen.ir.program import (
     Address,
     Call,
     Counter,
-    Index,
     Loop,
     Role,
     Routine,
     Statement,
+    Steps,
     Store,
     Value,
     may_coincide,
@@ -19,6 +19,7 @@ from etagen.ir.program import (
 )
 
 _BLOCK_OPS = {Op.ALIGN, Op.INTERLEAVE_LOW, Op.INTERLEAVE_HIGH, Op.SHUFFLE_BYTES, Op.CLMUL}
+_WRITABLE = (Role.OUTPUT, Role.LOCAL)
 _OPERAND_COUNTS = {
     **dict.fromkeys((Op.LOGIC, Op.MULTIPLY_ADD_LOW_52, Op.MULTIPLY_ADD_HIGH_52), (3,)),
     **dict.fromkeys((Op.ADD_CARRY, Op.SUBTRACT_BORROW, Op.CHOOSE, Op.PERMUTE), (3,)),
@@ -66,9 +67,10 @@ class _Verifier:
         if value.address is not None:
             self._check_access(value.address, value.reach)
             return
-        self._check_counters(Index(0, value.steps))
+        self._check_counters(value.steps)
         width = operand_words(value.op, value.words)
-        self._require(all(o.words == width for o in value.operands), "operands of another width")
+        for operand in value.operands:
+            self._require(operand.words == width, "operands of another width")
         counts = _OPERAND_COUNTS.get(value.op, (0, 1, 2))
         self._require(len(value.operands) in counts, "a wrong number of operands")
         if value.op is Op.STRADDLE:
@@ -82,17 +84,17 @@ class _Verifier:
 
     def _check_access(self, address: Address, words: int, *, writes: bool = False) -> None:
         buffer = address.buffer
-        self._require(buffer.role is Role.CONSTANT or buffer in self._buffers, "a foreign buffer")
-        self._check_counters(address.index)
+        self._require(buffer in self._buffers or buffer.role is Role.CONSTANT, "a foreign buffer")
+        self._check_counters(address.steps)
         extent = address.extent(words)
-        inside = extent.start >= 0 and extent.stop <= buffer.words
-        self._require(inside, f"an access outside {buffer.name}")
-        writable = buffer.role in (Role.OUTPUT, Role.LOCAL)
-        self._require(writable or not writes, f"a write to {buffer.name}, which is read-only")
+        if extent.start < 0 or extent.stop > buffer.words:
+            self._fail(f"an access outside {buffer.name}")
+        if writes and buffer.role not in _WRITABLE:
+            self._fail(f"a write to {buffer.name}, which is read-only")
 
-    def _check_counters(self, index: Index) -> None:
-        in_scope = all(counter in self._counters for counter, _ in index.steps)
-        self._require(in_scope, "a counter outside its loop")
+    def _check_counters(self, steps: Steps) -> None:
+        for counter, _ in steps:
+            self._require(counter in self._counters, "a counter outside its loop")
 
     def _check_call(self, call: Call) -> None:
         parameters = call.routine.parameters
@@ -105,7 +107,8 @@ class _Verifier:
         result, result_words = call.arguments[0], parameters[0].words
         for argument, parameter in zip(call.arguments, parameters, strict=True):
             self._check_access(argument, parameter.words, writes=parameter.role is Role.OUTPUT)
-            if may_coincide(result.buffer, argument.buffer):
+            is_result = argument is result and parameter.words == result_words
+            if not is_result and may_coincide(result.buffer, argument.buffer):
                 same = argument.index == result.index and parameter.words == result_words
                 read, written = argument.extent(parameter.words), result.extent(result_words)
                 if argument.steps == result.steps:
@@ -116,4 +119,7 @@ class _Verifier:
 
     def _require(self, condition: bool, fault: str) -> None:
         if not condition:
-            raise InvalidProgramError(f"{self._routine.name}: {fault}")
+            self._fail(fault)
+
+    def _fail(self, fault: str) -> None:
+        raise InvalidProgramError(f"{self._routine.name}: {fault}")

@@ -7,7 +7,6 @@ when something needs it.
 
 import zlib
 from abc import ABC, abstractmethod
-from collections import Counter
 from collections.abc import Iterable, Sequence
 from enum import Enum, auto
 
@@ -29,6 +28,8 @@ class BoundError(Exception):
 
 
 class Goal(Enum):
+    __hash__ = object.__hash__  # As for Op.
+
     HELD = auto()  # computed, but as large or as wide as it comes
     REDUCED = auto()  # as routines exchange it
     CANONICAL = auto()  # the one form that the public types have
@@ -55,6 +56,7 @@ class Representation(ABC):
         self.bits = bits
         self.name, self.unit, self.lanes = bits.name, bits.unit, bits.lanes
         self._constants: dict[tuple[tuple[int, ...], int], Address] = {}
+        self._elements: dict[int, Address] = {}
         self._borrowed: dict[str, Routine] = {}
 
     @property
@@ -113,7 +115,9 @@ class Representation(ABC):
         return Builder(f"{self.name}_{name}", contract, uses_workspace=self.lanes > 1)
 
     def constant(self, element: int, name: str) -> Address:
-        return self.read_only(self.encode(element), name or "constant")
+        if element not in self._elements:
+            self._elements[element] = self.read_only(self.encode(element), name or "constant")
+        return self._elements[element]
 
     def read_only(self, words: Iterable[int], name: str, unit: int = 0) -> Address:
         data, unit = tuple(words), unit or self.unit
@@ -205,10 +209,10 @@ class Sums(ABC):
         return self.settle(terms, Goal.REDUCED if is_wide(terms) else goal)
 
     def _collected(self, multiples: Iterable[tuple[int, Terms]]) -> Terms:
-        totals: Counter[Span] = Counter()
+        totals: dict[Span, int] = {}
         for factor, terms in multiples:
             for own, span in terms:
-                totals[span] += factor * own
+                totals[span] = totals.get(span, 0) + factor * own
         return tuple((n, span) for span, total in totals.items() if (n := self._factor(total)))
 
     def _for_use(self, factor: int, terms: Terms) -> Terms:

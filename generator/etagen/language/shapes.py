@@ -1,10 +1,10 @@
 """Tuples and records of values, and their shapes. A record is a NamedTuple or a dataclass."""
 
 from collections import namedtuple
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, fields, is_dataclass
 from functools import cache, cached_property
-from typing import Any, cast
+from typing import Any
 
 from etagen.errors import FormulaError
 from etagen.language.evaluator import Raw, Tree
@@ -40,6 +40,8 @@ class Shape:
         return Shape(tuple, (self,), length)
 
     def filled(self, raws: Iterator[Raw]) -> Tree:
+        if self.kind is Element:
+            return Element(next(raws))
         if self.kind in (Scalar, Count):
             return self.kind(next(raws), self.size)
         if issubclass(self.kind, Value):
@@ -65,15 +67,13 @@ def _record_class(name: str, members: tuple[str, ...]) -> type:
     return namedtuple(name, members)
 
 
-def member_names(kind: type) -> Sequence[str]:
-    return _member_names(cast(Hashable, kind))
-
-
-@cache
 def _member_names(kind: Any) -> Sequence[str]:
     if not is_dataclass(kind):
         return tuple(getattr(kind, "_fields", ()))
     return () if kind in (Shape, Digits) else tuple(member.name for member in fields(kind))
+
+
+member_names: Callable[[type], Sequence[str]] = cache(_member_names)
 
 
 def parts_of(tree: Tree) -> Sequence[Tree] | None:
@@ -83,11 +83,17 @@ def parts_of(tree: Tree) -> Sequence[Tree] | None:
     return [getattr(tree, name) for name in names] if names else None
 
 
-def leaves(tree: Tree) -> Iterator[Any]:
-    if (parts := parts_of(tree)) is None:
-        yield tree
-    for part in parts or ():
-        yield from leaves(part)
+def leaves(tree: Tree) -> list[Any]:
+    return _with_leaves([], (tree,))
+
+
+def _with_leaves(found: list[Any], trees: Sequence[Tree]) -> list[Any]:
+    for tree in trees:
+        if type(tree) is Element or (parts := parts_of(tree)) is None:
+            found.append(tree)
+        else:
+            _with_leaves(found, parts)
+    return found
 
 
 def mapped(function: Callable[[Any], Any], tree: Tree) -> Tree:

@@ -270,11 +270,13 @@ class _Recording(Evaluator):
         return shape.filled(((1, span),) if leaf.kind is Element else span for leaf, span in pairs)
 
     def _tree(self, whole: Span, shape: Shape) -> Tree:
-        spans, start = [], 0
+        room, start, _, strides = whole
+        raws: list[Span | Terms] = []
         for leaf in shape.leaves:
-            spans.append(whole.part(start, self._layouts.words(leaf)))
-            start += spans[-1].words
-        return self._filled(shape, spans)
+            span = Span(room, start, self._layouts.words(leaf), strides)
+            raws.append(((1, span),) if leaf.kind is Element else span)
+            start += span.words
+        return shape.filled(iter(raws))
 
     def _in_a_row(self, spans: Sequence[Span], shape: Shape, name: str) -> Span:
         first, *others = runs(spans)

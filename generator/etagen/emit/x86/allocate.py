@@ -94,7 +94,7 @@ class _Allocator:
             self._allocate(step)
 
     def _allocate(self, step: Step) -> None:
-        if isinstance(step, Invoke | LoopStart | LoopEnd):
+        if isinstance(step, (Invoke, LoopStart, LoopEnd)):
             self._multiplier = None
         if isinstance(step, Compute):
             (self._multiply if step.high else self._compute)(step)
@@ -153,7 +153,7 @@ class _Allocator:
             may_stay.discard(len(sources) - 1)
         for index, source in enumerate(sources):
             self._fetch(source, used, index in may_stay)
-        operands = [self._place(s) if isinstance(s, Virtual | Memory) else s for s in sources]
+        operands = [self._place(s) if isinstance(s, (Virtual, Memory)) else s for s in sources]
         if isinstance(step.target, Memory):
             self._fetch(step.target, used, may_stay=True)
             self.steps.append(Compute(kind, self._place(step.target), tuple(operands)))
@@ -217,11 +217,11 @@ class _Allocator:
             if isinstance(base, Virtual):
                 self._move(target, self._slots[base], base.name)
             if argument.offset or base is None:
-                address = replace(argument, base=base and target, index=None)
+                address = argument.through(target if base else None, None)
                 self.steps.append(Compute(Basic.ADDRESS, target, (address,)))
             if isinstance(argument.index, Virtual):
                 self.steps.append(Compute(Basic.ADD, target, (target, self._slots[argument.index])))
-        self.steps.append(replace(step, arguments=()))
+        self.steps.append(Invoke(step.routine, (), step.note))
         self._retire(dict.fromkeys(reads(step)))
 
     def _start_loop(self, step: LoopStart) -> None:
@@ -288,7 +288,7 @@ class _Allocator:
             Register(self._register[part]) if isinstance(part, Virtual) else None
             for part in (operand.base, operand.index)
         )
-        return replace(operand, base=base, index=index) if base or index else operand
+        return operand.through(base, index) if base or index else operand
 
     def _names(self, words: int) -> Sequence[str]:
         return self._general if words == 1 else self._vector

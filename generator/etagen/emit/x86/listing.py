@@ -9,6 +9,7 @@ from etagen.emit.x86.machine import (
     ARGUMENTS,
     PRESERVED,
     STACK_ALIGNMENT,
+    Compute,
     Invoke,
     Literal,
     LoopEnd,
@@ -95,6 +96,11 @@ class Listing(ABC):
     def _lines(self, routine: Routine) -> Iterator[Line]:
         for step in self.allocated(routine).steps:
             match step:
+                case Compute():
+                    (mnemonic, operands), note = self._speller.spell(step), step.note
+                    if isinstance(step.kind, Instruction) and step.kind.op is Op.LOGIC:
+                        note += f" = {formula(step.kind.immediate)}"
+                    yield Line(f"{mnemonic} {', '.join(map(self._operand, operands))}", note)
                 case Comment(text):
                     yield Line("", text)
                 case Invoke(callee, _, note):
@@ -106,11 +112,6 @@ class Listing(ABC):
                     yield Line(f"add {place}, {stride}")
                     yield Line(f"cmp {place}, {limit}")
                     yield Line(f"jb {self._loop_labels(number)[1]}")
-                case _:
-                    (mnemonic, operands), note = self._speller.spell(step), step.note
-                    if isinstance(step.kind, Instruction) and step.kind.op is Op.LOGIC:
-                        note += f" = {formula(step.kind.immediate)}"
-                    yield Line(f"{mnemonic} {', '.join(map(self._operand, operands))}", note)
 
     def _constants(self) -> Iterator[Constant]:
         """Those of the routines that have been printed."""

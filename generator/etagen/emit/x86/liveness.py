@@ -41,7 +41,9 @@ def registers_in(operand: object) -> list[Virtual]:
     """With those that address a value's home, since it may have to be read from there."""
     if isinstance(operand, Memory):
         return [part for part in (operand.base, operand.index) if isinstance(part, Virtual)]
-    return [operand, *registers_in(operand.home)] if isinstance(operand, Virtual) else []
+    if not isinstance(operand, Virtual):
+        return []
+    return [operand, *registers_in(operand.home)] if operand.home else [operand]
 
 
 class Liveness:
@@ -64,7 +66,7 @@ class Liveness:
                 born[step.target] = position
                 if isinstance(step.high, Virtual):
                     born[step.high] = position
-            if isinstance(step, Invoke | LoopStart):
+            if isinstance(step, (Invoke, LoopStart)):
                 for loop in open_loops:
                     loop.is_simple = False
             if isinstance(step, LoopStart):

@@ -1,4 +1,7 @@
-"""Machine code as data. Allocation replaces its virtual registers with real ones and slots."""
+"""Machine code as data. Allocation replaces its virtual registers with real ones and slots.
+
+Operands and steps are never changed. They are not frozen, since that triples the time to make one.
+"""
 
 from dataclasses import dataclass
 from enum import Enum, auto
@@ -26,7 +29,7 @@ class Virtual:
     """Of a load or a constant. No step assigns it: it is read from there whenever that pays."""
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(unsafe_hash=True, slots=True)
 class Register:
     """A vector register is named by its number, and is as wide as its use."""
 
@@ -34,7 +37,7 @@ class Register:
     words: int = 1
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(unsafe_hash=True, slots=True)
 class Literal:
     """A constant in read-only memory."""
 
@@ -43,7 +46,7 @@ class Literal:
     name: str
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(unsafe_hash=True, slots=True)
 class Memory:
     """base + index + offset bytes. Without a base, it lies in the frame or is a constant."""
 
@@ -55,6 +58,9 @@ class Memory:
     index: Virtual | Register | None = None
     is_aligned: bool = False
 
+    def through(self, base: Register | None, index: Register | None) -> "Memory":
+        return Memory(self.place, self.words, self.offset, base, index, self.is_aligned)
+
 
 Location = Virtual | Register | Memory
 Operand = Location | int
@@ -62,6 +68,8 @@ Operand = Location | int
 
 class Basic(Enum):
     """What addresses and data movement need, besides the IR's operations."""
+
+    __hash__ = object.__hash__  # As for Op.
 
     MOVE = auto()  # also between widths: it keeps the low words, and widens a word with zero
     ADDRESS = auto()  # of its memory operand
@@ -74,7 +82,7 @@ def changes_flags(kind: Instruction | Basic) -> bool:
     return kind in (Basic.ADD, Basic.SCALE) if isinstance(kind, Basic) else not kind.keeps_flags
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(unsafe_hash=True, slots=True)
 class Compute:
     kind: Instruction | Basic
     target: Location
@@ -84,7 +92,7 @@ class Compute:
     """The second target of a double-word product."""
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(unsafe_hash=True, slots=True)
 class Invoke:
     routine: Routine
     arguments: tuple[Memory, ...]
@@ -92,14 +100,14 @@ class Invoke:
     note: str
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(unsafe_hash=True, slots=True)
 class LoopStart:
     """Its counter is already zero."""
 
     number: int
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(unsafe_hash=True, slots=True)
 class LoopEnd:
     number: int
     counter: Location

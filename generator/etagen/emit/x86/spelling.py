@@ -12,6 +12,8 @@ from etagen.targets.instructions import EVEX_NAMES, VEX_REGISTERS, InstructionSe
 CL = Register("cl")
 NOTE_COLUMN = 52
 
+_MNEMONICS = {Basic.ADDRESS: "lea", Basic.ADD: "add", Basic.SCALE: "imul"}
+
 
 class Speller:
     def __init__(self, instructions: InstructionSet) -> None:
@@ -33,8 +35,8 @@ class Speller:
 
     def spell(self, step: Compute) -> tuple[str, list[Operand]]:
         mnemonic, operands = self._spell_for_vex(step)
-        if any(map(_needs_evex, operands)):
-            mnemonic = EVEX_NAMES.get(mnemonic, mnemonic)
+        if mnemonic in EVEX_NAMES and any(map(_needs_evex, operands)):
+            mnemonic = EVEX_NAMES[mnemonic]
         return mnemonic, operands
 
     def _spell_for_vex(self, step: Compute) -> tuple[str, list[Operand]]:
@@ -42,8 +44,7 @@ class Speller:
         if kind is Basic.MOVE:
             return self._move(target, sources[0])
         if isinstance(kind, Basic):
-            mnemonic = {Basic.ADDRESS: "lea", Basic.ADD: "add", Basic.SCALE: "imul"}[kind]
-            return mnemonic, [target, *sources[kind is Basic.ADD :]]
+            return _MNEMONICS[kind], [target, *sources[kind is Basic.ADD :]]
         if step.high:
             return kind.mnemonic, [step.high, target, sources[1]]
         if kind.op is Op.NO_CARRY:
@@ -60,12 +61,18 @@ class Speller:
         if isinstance(source, int):
             return "mov", [target, source]
         vex = "v" * self.instructions.has_avx2
-        if isinstance(source, Memory) and source.place == Literal(0, source.words, "zero"):
+        if _is_zero(source):
             return f"{vex}pxor", [target] * (2 + len(vex))
         if source.words == 1:
             return "mov" if target.words == 1 else f"{vex}movq", [target, source]
         aligned = all(o.is_aligned for o in (target, source) if isinstance(o, Memory))
         return f"{vex}movdq{'a' if aligned else 'u'}", [target, replace(source, words=target.words)]
+
+
+def _is_zero(operand: Operand) -> bool:
+    if not isinstance(operand, Memory) or not isinstance(operand.place, Literal):
+        return False
+    return operand.place == Literal(0, operand.words, "zero")
 
 
 def _needs_evex(operand: Operand) -> bool:

@@ -7,6 +7,7 @@ zeros in both fields, so shifts and padding treat every plane alike.
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
 
+from etagen.algebra.small.polynomial import to_digits
 from etagen.ir import Abilities, Builder, Op, Value
 from etagen.ir.logic import X, Y, Z
 
@@ -14,6 +15,8 @@ Digit = tuple[Value, ...]
 
 Term = tuple[int, Digit]
 """A digit times 1 or -1."""
+
+_PLANE_BITS = str.maketrans("012", "011"), str.maketrans("012", "001")
 
 
 class Coefficients(ABC):
@@ -26,12 +29,10 @@ class Coefficients(ABC):
         """As 0, 1 or -1."""
         return (0, 1, -1)[coefficient % self.characteristic]
 
-    def to_planes(self, coefficients: dict[int, int]) -> list[int]:
+    def to_planes(self, polynomial: int) -> list[int]:
         """Each plane of a polynomial, as an integer with a bit for each power of x."""
-        return [
-            sum(1 << power for power, c in coefficients.items() if c % self.characteristic > plane)
-            for plane in range(self.planes)
-        ]
+        digits = to_digits(polynomial, self.characteristic)
+        return [int(digits.translate(bits), 2) for bits in _PLANE_BITS[: self.planes]]
 
     @abstractmethod
     def sum(self, builder: Builder, terms: Iterable[Term]) -> Digit:

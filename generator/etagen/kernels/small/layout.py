@@ -1,8 +1,8 @@
 """Where a coefficient lives. A mode is a layout, and nothing else."""
 
+import struct
 from dataclasses import dataclass
 
-from etagen.algebra.small.polynomial import terms
 from etagen.ir import WORD_BITS, Abilities, Address, Builder, repeated
 from etagen.kernels.small.coefficients import Coefficients, Digit, coefficients_for
 
@@ -77,7 +77,7 @@ class Layout:
     def registers(self, instances: list[int], length: int) -> list[int]:
         """The registers that hold these polynomials, one a lane, in the order of memory."""
         bits = self.digit_bits
-        planes = {i: self.coefficients.to_planes(terms(i, self.characteristic)) for i in instances}
+        planes = {i: self.coefficients.to_planes(i) for i in set(instances)}
 
         def register(start: int, plane: int) -> int:
             if len(planes) == 1 and len(instances) == self.lanes:
@@ -89,11 +89,10 @@ class Layout:
 
     def encode(self, instances: list[int], length: int) -> list[int]:
         """The same as words."""
-        return [
-            (register >> word * WORD_BITS) % (1 << WORD_BITS)
-            for register in self.registers(instances, length)
-            for word in range(self.words)
-        ]
+        data = b"".join(
+            n.to_bytes(8 * self.words, "little") for n in self.registers(instances, length)
+        )
+        return list(struct.unpack(f"<{len(data) // 8}Q", data))
 
     def describe(self, degree: int) -> str:
         """For the head of a generated file."""
