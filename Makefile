@@ -15,6 +15,7 @@ SEED =
 PRIMES = 400
 
 BIN = .venv/bin
+CORES = $(shell getconf _NPROCESSORS_ONLN)
 ENVIRONMENT = .venv/installed
 
 PACKAGES = binutils clang clang-format clang-tidy cmake g++ gcc gcc-mingw-w64-x86-64-win32 git \
@@ -82,10 +83,10 @@ demo: $(ENVIRONMENT)
 	build/demo/build/bench pairing pairing_many
 
 test: $(ENVIRONMENT)
-	$(BIN)/pytest -n auto $(ARGS)
+	$(BIN)/pytest -n auto --dist worksteal $(ARGS)
 
 test-all: $(ENVIRONMENT)
-	$(BIN)/pytest -n auto --wide $(ARGS)
+	$(BIN)/pytest -n auto --dist worksteal --wide $(ARGS)
 	$(MAKE) sweep sweep-primes
 
 sweep: $(ENVIRONMENT)
@@ -121,8 +122,8 @@ lint-c: $(ENVIRONMENT)
 	$(BIN)/etagen --field bn254 --isa portable --prefix bn -o build/lint-bn >/dev/null
 	$(BIN)/etagen --field reed-solomon --isa portable --formulas examples/reed-solomon/shards.py \
 		--prefix k -o build/lint-bytes >/dev/null
-	$(CLANG_TIDY) --quiet $(filter-out $(ON_BLS12_381) $(ON_BYTES),$(C_FILES)) \
-		-- -x c -std=gnu99 $(TIDY_FLAGS)
+	printf '%s\n' $(filter-out $(ON_BLS12_381) $(ON_BYTES),$(C_FILES)) | \
+		xargs -P $(CORES) -I FILE $(CLANG_TIDY) --quiet FILE -- -x c -std=gnu99 $(TIDY_FLAGS)
 	$(CLANG_TIDY) --quiet $(ON_BYTES) -- -x c -std=gnu99 -isystem build/lint-bytes $(TIDY_FLAGS)
 	$(CLANG_TIDY) --quiet $(ON_BLS12_381) -- -x c -std=gnu99 -isystem build/lint-bls $(TIDY_FLAGS)
 	$(CLANG_TIDY) --quiet $(CXX_FILES) -- -std=c++17 $(TIDY_FLAGS)

@@ -62,7 +62,7 @@ def test_constant_time(bundles, name):
 
 @pytest.mark.parametrize("function", ["k_x1_array_butterfly_blocks", "k_x1_array_sub_blocks"])
 def test_a_fault_in_a_kernel_on_arrays_is_caught(bundles, tmp_path, function):
-    folder = bundles.copy("goldilocks", {"isa": "portable"}, tmp_path / "k")
+    folder = bundles.build("goldilocks", {"isa": "portable"}).copy(tmp_path / "k")
     plant(folder, function, f"{'r' if 'sub' in function else 'y'}[15] ^= 1;")
     build = Build(folder).make_library()
     assert "FAILED" in build.make("test").stdout

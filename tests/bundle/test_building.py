@@ -99,14 +99,14 @@ def failures_with_a_flipped_bit(folder, routine):
     ],
 )
 def test_the_self_test_catches_a_corrupt_routine(bundles, tmp_path, routine, failure):
-    folder = bundles.copy("2^47", MAIN["portable"], tmp_path / "k")
+    folder = bundles.build("2^47", MAIN["portable"]).copy(tmp_path / "k")
     assert failure in failures_with_a_flipped_bit(folder, f"k_x1_{routine}")
 
 
 @over(vertical(MAIN))
 def test_batches_run_on_lanes_and_the_self_test_checks_them(bundles, tmp_path, options):
     # Shorter elements are multiplied where they stand.
-    folder = bundles.copy("2^163", options, tmp_path / "k")
+    folder = bundles.build("2^163", options).copy(tmp_path / "k")
     failures = failures_with_a_flipped_bit(folder, r"k_x(?!1_)\d+_unpack")
     assert failures >= {"vfe_mul", "fe_mul_many", "bilinearity in a batch", "pairing_product"}
     assert failures.isdisjoint(["fe_mul", "bilinearity"])

@@ -56,7 +56,7 @@ def test_awkward_moduli(bundles, modulus, options):
 
 @over(EVERY)
 def test_each_coefficient_counts_in_comparisons_and_the_trace(bundles, options):
-    build = bundles.in_one_file(SAMPLE_FIELD, options | ALONE)
+    build = bundles.build(SAMPLE_FIELD, options)
     field = field_of(build.folder)
     with build.start() as k:
         zero = k.elements(0)
@@ -68,7 +68,7 @@ def test_each_coefficient_counts_in_comparisons_and_the_trace(bundles, options):
 
 @over(MAIN)
 def test_any_condition_but_zero_selects_the_first(bundles, options):
-    with bundles.in_one_file(SAMPLE_FIELD, options | ALONE).start() as k:
+    with bundles.build(SAMPLE_FIELD, options).start() as k:
         a, b = k.elements(5 << 150), k.elements(3)
         for condition in (1, 2, 256, -1, 2**31 - 1, -(2**31)):
             assert k.compute("fe_select", "fe", a, b, number=condition) == a
@@ -76,7 +76,7 @@ def test_any_condition_but_zero_selects_the_first(bundles, options):
 
 @over(MAIN)
 def test_each_bit_above_the_degree_is_refused(bundles, options):
-    with bundles.in_one_file(SAMPLE_FIELD, options | ALONE).start() as k:
+    with bundles.build(SAMPLE_FIELD, options).start() as k:
         for bit in range(163, 168):
             refusal = k.call("fe_from_bytes", junk(k.header["fe"]), k.element_bytes(1 << bit | 1))
             assert refusal == (k.header["ERR_RANGE"], k.elements(0))

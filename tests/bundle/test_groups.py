@@ -40,7 +40,7 @@ def test_every_function_with_each_subgroup_check(bundles, field, options):
     "function", ["g1_sum", "g2_mul", "g2_from_uniform", "gt_pow", "pairing_prepared_g2"]
 )
 def test_the_comparison_catches_a_flipped_bit(bundles, tmp_path, function):
-    folder = bundles.in_one_file("2^47", MAIN["portable"]).copy(tmp_path / "k")
+    folder = bundles.build("2^47", MAIN["portable"]).copy(tmp_path / "k")
     plant(folder, f"k_{function}", "r->words[0] ^= 2;")
     with Build(folder).make_library().start() as k, pytest.raises(AssertionError):
         compare_groups(k, reference_of(folder))
@@ -48,7 +48,7 @@ def test_the_comparison_catches_a_flipped_bit(bundles, tmp_path, function):
 
 @pytest.mark.parametrize("name", SUBGROUP_CHECKS)
 def test_the_trace_is_the_check_where_it_can_be(bundles, name):
-    text = (bundles.source(*SUBGROUP_CHECKS[name]) / "k_x1_groups.c").read_text()
+    text = (bundles.in_one_file(*SUBGROUP_CHECKS[name]).folder / "k.c").read_text()
     assert ("has_zero_trace" in text) == name.endswith("trace")
 
 

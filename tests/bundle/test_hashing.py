@@ -8,9 +8,10 @@ import pytest
 from py_ecc.bls.hash import expand_message_xmd
 
 from support.bundles import CHECKOUT, STRICT, Build, attempt, run
+from support.options import MAIN
 from support.tools import need
 
-PORTABLE = {"isa": "portable"}
+PORTABLE = MAIN["portable"]
 TAG = b"QUUX-V01-CS02-with-expander-SHA256-128"
 LONG_TAG = TAG + b"-long-DST-" + b"1" * 208
 # From appendices K.1 and K.2 of RFC 9380.
@@ -80,7 +81,7 @@ def test_a_hash_is_the_map_of_the_expansion(bundles, tmp_path, field, group):
 @pytest.mark.parametrize("group", ["g1", "g2"])
 def test_bn254_hashes_as_gnark_crypto_does(bundles, tmp_path, group):
     vector = json.loads((CHECKOUT / "tests/fixtures/gnark-bn254-hashes.json").read_text())[group]
-    call = hasher(bundles.build("bn254", PORTABLE | {"mode": "scalar"}), tmp_path)
+    call = hasher(bundles.build("bn254", PORTABLE), tmp_path)
     hashed, _ = call(group, vector["tag"].encode(), vector["message"].encode())
     assert hashed == "04" + "".join(f"{int(c, 16):064x}" for c in vector["coordinates"])
 

@@ -27,7 +27,7 @@ def test_without_threads_it_needs_errno_and_no_more(bundles):
 
 
 def test_planted_symbols_are_caught(bundles, tmp_path):
-    folder = bundles.copy("2^8", MAIN["portable"], tmp_path / "k")
+    folder = bundles.build("2^8", MAIN["portable"]).copy(tmp_path / "k")
     with (folder / "k_field.c").open("a") as file:
         file.write("int k_counter;\nint helper(void) { return k_counter++; }\n")
     faults = symbol_faults(Build(folder).make_library().library)

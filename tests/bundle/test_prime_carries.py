@@ -48,7 +48,7 @@ def test_the_field_of_a_standard_curve(bundles, name):
 )
 @pytest.mark.wide_cases("one-chain")
 def test_every_function_and_its_stack(bundles, case):
-    build = bundles.in_one_file(*case)
+    build = bundles.build(*case)
     if not build.machine.is_interactive:
         assert ", 0 failed" in build.make("test").stdout
         return

@@ -94,7 +94,7 @@ def test_one_pairing_fits_a_small_stack(bundles, field, kilobytes, options):
 
 
 def test_a_planted_array_is_caught(bundles, tmp_path):
-    folder = bundles.copy("2^47", MAIN["portable"], tmp_path / "k")
+    folder = bundles.build("2^47", MAIN["portable"]).copy(tmp_path / "k")
     plant(folder, "k_fe_neg", "volatile char big[K_STACK_BYTES]; big[0] = 0; (void)big[0];")
     assert over_the_bound(Build(folder).make_library()).keys() == {"fe_neg"}
 

@@ -7,7 +7,7 @@ import pytest
 import etagen
 from support.bundles import Build, emulator, plant, stored_options
 from support.driver import junk
-from support.internals import fewest_pairs_in_lanes
+from support.internals import fewest_pairs_in_lanes, resolved
 from support.options import MAIN
 from support.reference import reference_of
 
@@ -39,7 +39,7 @@ def levels(field, **options):
 )
 def test_it_is_for_the_whole_architecture(host, machine, field, isa, expected):
     host(machine)
-    assert etagen.info(field, only="field").options["isa"] == isa
+    assert resolved(field, {"only": "field"})["isa"] == isa
     assert list(levels(field, only="field")) == expected.split()
 
 
@@ -78,7 +78,7 @@ def test_options_that_only_some_levels_have_still_run_everywhere(
     ],
 )
 def test_there_are_lanes_where_they_are_faster(field, isa, mode):
-    assert etagen.info(field, isa=isa).options["mode"] == mode
+    assert resolved(field, {"isa": isa})["mode"] == mode
 
 
 def test_lanes_change_neither_single_calls_nor_the_name_of_the_folder(monkeypatch, tmp_path):

@@ -145,6 +145,6 @@ def test_a_bad_list_of_splits(text):
 
 @over(METHODS)
 def test_a_chosen_multiplier_is_stored_and_regenerated(options):
-    folder = etagen.generate("2^131", "k", **options).folder
+    folder = etagen.generate("2^131", "k", only="field", **options).folder
     assert options.items() <= stored_options(folder).items()
     assert etagen.check(folder) == []

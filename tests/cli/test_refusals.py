@@ -119,7 +119,7 @@ def test_a_misused_command(tmp_path, arguments):
 @pytest.mark.parametrize("output", ["file", "file/below", ""])
 def test_a_folder_that_cannot_be(tmp_path, output):
     Path("file").write_text("mine")
-    assert re.search("file|empty", refusal_of("--field", "2^8", "-o", output))
+    assert re.search("file|empty", refusal_of("--field=2^8", "--isa=portable", "-o", output))
     assert [path.read_text() for path in tmp_path.iterdir()] == ["mine"]
 
 

@@ -24,13 +24,14 @@ REQUEST = (
     "-o",
     "bundle",
 )
+SCALAR = {"isa": "portable", "mode": "scalar"}
 MANIFEST = Path("bundle/etagen.json")
 
 
 @pytest.fixture
-def folder():
-    output_of(*REQUEST)
-    return Path("bundle")
+def folder(bundles):
+    """What REQUEST writes."""
+    return Path(bundles.copy("2^11", SCALAR, "bundle"))
 
 
 def edit_options(**changes):
@@ -159,9 +160,6 @@ def test_a_folder_that_is_no_bundle(tmp_path):
     assert "etagen.json" in refusal_of("regenerate", ".")
     assert "nowhere" in refusal_of("regenerate", "nowhere")
     assert list(tmp_path.iterdir()) == []
-
-
-SCALAR = {"isa": "portable", "mode": "scalar"}
 
 
 def test_the_manifest_keeps_what_was_asked_apart_from_what_was_chosen():

@@ -9,6 +9,7 @@ import pytest
 import etagen
 from support.bundles import asked_options, stored_options
 from support.cli import output_of
+from support.options import MAIN
 from support.pari import gp_values
 from support.reference import curve_of, field_of
 
@@ -49,7 +50,7 @@ def test_a_manifest_of_format_2_does_not_count_as_edited():
 
 @pytest.mark.parametrize("row", DEFAULTS, ids=lambda row: row["field"])
 def test_the_defaults_never_change(bundles, row):
-    folder = bundles.source(row["field"], {"isa": "portable"})
+    folder = bundles.source(row["field"], MAIN["portable"])
     options = stored_options(folder)
     for name in ("poly", "curve_b", "cofactor"):
         assert options[name] == row.get(name)
@@ -60,7 +61,7 @@ def test_the_defaults_never_change(bundles, row):
 
 @pytest.mark.parametrize("row", WITH_CURVES[:5], ids=lambda row: row["field"])
 def test_the_pinned_generators_follow_the_rule_in_pari(bundles, row):
-    modulus = field_of(bundles.source(row["field"], {"isa": "portable"})).modulus
+    modulus = field_of(bundles.source(row["field"], MAIN["portable"])).modulus
     (point,) = gp_values(
         f"u = ffgen(poly({modulus})); E = ellinit([0, 0, 1, 1, {row['curve_b']}], u);"
         "for (n = 0, oo, X = element(n, u); foreach(ellordinate(E, X), Y, if (number(Y) % 2 == 0,"

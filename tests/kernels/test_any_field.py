@@ -112,7 +112,7 @@ def test_a_large_dense_modulus_takes_products_for_its_linear_maps(options):
 @pytest.mark.parametrize("terms", [(3041, 1755, 0), (4096, 27, 15, 1, 0)], ids=["3041", "4096"])
 @pytest.mark.wide_cases("4096-portable", "3041-avx2-vertical")
 def test_a_large_field_multiplies_by_calls(terms, options):
-    for layout in layouts_for(polynomial(*terms), options):
+    for layout in layouts_for(polynomial(*terms), options | {"only": "field"}):
         assert "calls" in layout.methods
         compare(layout, 1, inverts=False)
 
@@ -150,7 +150,7 @@ def test_every_window(karatsuba, options):
 @over(COMBS)
 @pytest.mark.covering("mode", "mul")
 def test_a_long_comb_loops_over_groups_of_rows(options):
-    layout = layouts("2^3041", options | {"window": 3, "karatsuba": "none"})[-1]
+    layout = layouts("2^3041", options | {"window": 3, "karatsuba": "none", "only": "field"})[-1]
     assert loop_depth(layout.routines["mul"]) >= 2 or layout.lanes > 1
     compare_products(layout)
 

@@ -4,6 +4,7 @@ These take minutes, and are not run:
 - `etagen bench` and `etagen tune` are parsed. tests/cli runs them on small fields.
 - For a make without -C, or one into the checkout, the Makefile must have the targets and the
   variables. That goes for a make in running text too. tests/examples builds the examples.
+- Another page does not write one of the README's bundles again.
 
 A bundle is built without optimisation, which is several times as quick.
 """
@@ -18,6 +19,7 @@ from manual.pages import PLAIN_PAGES, commands, displayed, over, spans
 from support.bundles import CHECKOUT, Build
 from support.cli import invoke, output_of
 
+README = CHECKOUT / "README.md"
 TINY_FIELD = "2^47"
 ONLY_PARSED = ("bench", "tune")
 VARIABLES_OF_MAKE = ("CC", "CFLAGS")
@@ -27,7 +29,7 @@ def run_etagen(arguments):
     """A synopsis gets a tiny field for its dots, a bundle for DIR, and the first of a|b."""
     arguments = [TINY_FIELD if word == "..." else word.partition("|")[0] for word in arguments]
     if "DIR" in arguments:
-        output_of("--field", TINY_FIELD, "-o", "DIR")
+        output_of("--field", TINY_FIELD, "--isa", "portable", "-o", "DIR")
     if arguments[0] in ONLY_PARSED:
         main.commands[arguments[0]].make_context(arguments[0], arguments[1:])
         return
@@ -67,12 +69,20 @@ def run_make(arguments, bundle):
         assert makefile_has(folder / "Makefile", rest)
 
 
+def repeats(page):
+    """The README's commands that write into a default folder, if this page uses no such folder."""
+    if page == README or any("generated/" in line for line in displayed(page)):
+        return []
+    shown = commands(displayed(README), "etagen")
+    return [words[1:] for words in shown if words[1] == "--field" and "-o" not in words]
+
+
 def follow(page, bundle):
     for program, *arguments in commands(displayed(page), "etagen", "make"):
-        if program == "etagen":
-            run_etagen(arguments)
-        else:
+        if program == "make":
             run_make(arguments, bundle)
+        elif arguments not in repeats(page):
+            run_etagen(arguments)
     for _, *arguments in commands(spans(page), "make"):
         is_elsewhere = arguments[:1] == ["-C"] and not (CHECKOUT / arguments[1]).exists()
         check_make(arguments[2:] if is_elsewhere else arguments, bundle)

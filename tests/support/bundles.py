@@ -16,6 +16,7 @@ import etagen
 from support.driver import Driver
 from support.machines import Machine, Qemu, machine_for, need_compiler_for
 from support.machines import runs_here as runs_here
+from support.options import EVERY, SAMPLE_FIELD, TERNARY_FIELD
 from support.tools import need, need_tools_for
 
 STRICT = ("-Wall", "-Wextra", "-Wpedantic", "-Werror")
@@ -168,8 +169,10 @@ class Bundles:
 
     def in_one_file(self, field, options, compiler="cc", flags="-O0"):
         """For tests of the mathematics. C is amalgamated, which halves the time to build it."""
-        whole = {"amalgamate": True} if options.get("emit", "c") == "c" else {}
-        return self.build(field, options | whole, compiler, flags)
+        is_built_anyway = field in (SAMPLE_FIELD, TERNARY_FIELD) and options in EVERY.values()
+        if options.get("emit", "c") == "c" and not is_built_anyway:
+            options = options | {"amalgamate": True}
+        return self.build(field, options, compiler, flags)
 
     def _folder(self, field, *key):
         digest = hashlib.sha256(json.dumps([field, *key], sort_keys=True).encode()).hexdigest()

@@ -97,10 +97,10 @@ RESIDUES = {"isa": "avx512", "emit": "nasm", "mul": "residues"}
 _LANES = {"mode": "vertical", "mul": "digits"}
 
 PRIME_METHODS = {
-    "portable": (FULL_WORD, {"isa": "portable"}),
+    "portable": (FULL_WORD, MAIN["portable"]),
     "one-chain": (FULL_TWO_WORDS, {"isa": "avx2", "emit": "nasm"}),
     "two-chains": (FULL_TWO_WORDS, ADX),
-    "gas": (FULL_TWO_WORDS, {"isa": "avx2+adx"}),
+    "gas": (FULL_TWO_WORDS, {"isa": "avx2+adx", "emit": "gas"}),
     "peachpy": (FULL_WORD, ADX | {"emit": "peachpy"}),
     "residues": (FULL_WORD, RESIDUES),
     "horizontal": (FULL_WORD, ADX | {"mode": "horizontal", "mul": "digits"}),

@@ -8,11 +8,11 @@ from etagen.ir.program import (
     Buffer,
     Call,
     Counter,
-    Index,
     Loop,
     Role,
     Routine,
     Statement,
+    Steps,
     Store,
     Value,
 )
@@ -22,6 +22,7 @@ Memory = list[int | None]
 """Words; None where nothing has been written."""
 
 _Pointer = tuple[Memory, int]
+_FROM_THE_FRAME = (Op.COUNTER, Op.OVERFLOW)
 
 
 def run(routine: Routine, *arguments: Memory, counts: Sequence[int] = ()) -> None:
@@ -64,38 +65,41 @@ class _Frame:
                     self.run(statement.body)
 
     def _compute(self, value: Value) -> int:
-        operands = [self._values[operand] for operand in value.operands]
-        if value.op is Op.COUNTER:
-            number = self._number(Index(value.immediate, value.steps))
-        elif value.op is Op.OVERFLOW:
-            (source,) = value.operands
-            _, number = evaluate_two_words(source.op, [self._values[o] for o in source.operands])
-        elif value.address is None:
-            number = evaluate(value.op, value.words, operands, value.immediate)
-        else:
-            row = operands[0] if value.op is Op.LOOKUP else 0
+        operands = list(map(self._values.__getitem__, value.operands))
+        if value.address is not None:
+            row = operands[0] if operands else 0
             if row >= value.rows:
                 raise InvalidProgramError(f"{self._name}: a lookup past the end of its table")
-            number = self._read(value.address + row * value.immediate, value.words)
+            number = self._read(value.address, row * value.immediate, value.words)
+        elif value.op not in _FROM_THE_FRAME:
+            number = evaluate(value.op, value.words, operands, value.immediate)
+        elif value.op is Op.COUNTER:
+            number = self._number(value.immediate, value.steps)
+        else:
+            (source,) = value.operands
+            _, number = evaluate_two_words(source.op, [self._values[o] for o in source.operands])
         if number & ~value.possible:
             raise InvalidProgramError(f"{self._name}: {value.name} has a bit thought to be zero")
         return number
 
-    def _read(self, address: Address, words: int) -> int:
+    def _read(self, address: Address, skipped: int, words: int) -> int:
         memory, start = self._resolve(address)
         number = 0
         for index in range(words):
-            word = memory[start + index]
+            word = memory[start + skipped + index]
             if word is None:
                 raise InvalidProgramError(f"{self._name}: {address.buffer.name} is read unset")
             number |= word << index * WORD_BITS
         return number
 
     def _resolve(self, address: Address) -> _Pointer:
-        if address.buffer.role is Role.CONSTANT:
-            return list(address.buffer.data), self._number(address.index)
-        memory, start = self._buffers[address.buffer]
-        return memory, start + self._number(address.index)
+        buffer = address.buffer
+        if buffer not in self._buffers and buffer.role is Role.CONSTANT:
+            self._buffers[buffer] = list(buffer.data), 0
+        memory, start = self._buffers[buffer]
+        return memory, self._number(start + address.offset, address.steps)
 
-    def _number(self, index: Index) -> int:
-        return index.start + sum(self._counts[counter] * step for counter, step in index.steps)
+    def _number(self, start: int, steps: Steps) -> int:
+        for counter, step in steps:
+            start += self._counts[counter] * step
+        return start

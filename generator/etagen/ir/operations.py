@@ -13,6 +13,7 @@ from etagen.ir.logic import apply_table, possible_in_table
 
 WORD_BITS = 64
 BLOCK_BITS = 128
+_WORD = (1 << WORD_BITS) - 1
 
 
 class Op(Enum):
@@ -98,6 +99,10 @@ def evaluate_two_words(op: Op, operands: Sequence[int]) -> tuple[int, int]:
 
 def evaluate(op: Op, words: int, operands: Sequence[int], immediate: int) -> int:
     """The result, `words` wide, of any operation that reads no memory and no counter."""
+    if function := _WHOLE.get(op):
+        return function(operands[0], operands[-1], immediate, words)
+    if op in _ARITHMETIC:
+        return _by_words(lambda *parts: _ARITHMETIC[op](*parts) & _WORD, words, operands)
     if op in (Op.CONSTANT, Op.NO_CARRY):
         return immediate
     if op in TWO_WORD_OPS:
@@ -109,22 +114,18 @@ def evaluate(op: Op, words: int, operands: Sequence[int], immediate: int) -> int
     if op is Op.PERMUTE:
         both = operands[0] | operands[2] << words * WORD_BITS
         return _by_words(lambda i: both >> i * WORD_BITS & ones(WORD_BITS), words, operands[1:2])
-    if op in _ARITHMETIC:
-        return _by_words(lambda *parts: _ARITHMETIC[op](*parts) & ones(WORD_BITS), words, operands)
     a, b = operands[0], operands[-1]
-    if op in _WHOLE:
-        return _WHOLE[op](a, b, immediate, words)
-    bits, function = _PIECEWISE[op]
+    bits, piece = _PIECEWISE[op]
     mask = ones(bits)
     return sum(
-        (function(a >> start & mask, b >> start & mask, immediate) & mask) << start
+        (piece(a >> start & mask, b >> start & mask, immediate) & mask) << start
         for start in range(0, words * WORD_BITS, bits)
     )
 
 
 def _by_words(function: Callable[..., int], words: int, operands: Sequence[int]) -> int:
     return sum(
-        function(*(operand >> start & ones(WORD_BITS) for operand in operands)) << start
+        function(*[operand >> start & _WORD for operand in operands]) << start
         for start in range(0, words * WORD_BITS, WORD_BITS)
     )
 
