@@ -10,6 +10,8 @@ CFLAGS ?= -O2 -Wall -Wextra -Wpedantic
 RUN =
 # Set this to valgrind, and `make test` checks constant time too.
 VALGRIND =
+# The one level that `make constant-time` traces. Without it, each that the processor has.
+LEVEL =
 # To leave threads out, set this to -DGF2_1223_NO_THREADS.
 THREADS = $(if $(findstring mingw,$(MACHINE)),,-pthread)
 
@@ -95,12 +97,12 @@ shareddir ?= $(libdir)
 # Flags may hide the functions of libgf2_1223.a, but a shared library must show its public ones.
 VISIBLE_OBJECTS = $(SOURCES:%.c=build/%.visible.o) $(ASSEMBLED)
 SHARED_OBJECTS = $(if $(findstring -fvisibility,$(COMPILE)),$(VISIBLE_OBJECTS),$(OBJECTS))
-BUILT = libgf2_1223.a $(sort $(OBJECTS) $(VISIBLE_OBJECTS)) $(PROGRAMS) build/$(SHARED)
+BUILT = libgf2_1223.a $(sort $(OBJECTS) $(VISIBLE_OBJECTS)) $(PROGRAMS) build/constant_time build/$(SHARED)
 
 # No built-in rules: one of them would link a source file over its namesake.
 .SUFFIXES:
 .DELETE_ON_ERROR:
-.PHONY: all shared test secrets bench clean
+.PHONY: all shared test secrets constant-time bench clean
 .PHONY: install install-static install-shared install-interface uninstall
 
 all: libgf2_1223.a
@@ -133,7 +135,7 @@ build/%.o: %.c $(HEADERS)
 build/%.visible.o: %.c $(HEADERS)
 	$(COMPILE) -fPIC -fvisibility=default -c -o $@ $<
 
-$(PROGRAMS): build/%: tests/%.c tests/known_answers.h tests/timing.h libgf2_1223.a
+$(PROGRAMS): build/%: tests/%.c tests/known_answers.h tests/secret_calls.h tests/timing.h libgf2_1223.a
 	$(COMPILE) $(LDFLAGS) -o $@ $< libgf2_1223.a
 
 CHECK_SECRETS = $(or $(VALGRIND),valgrind) -q build/secrets $(if $(FORCE),--force)
@@ -144,6 +146,27 @@ test: build/selftest $(if $(VALGRIND),build/secrets)
 
 secrets: build/secrets
 	$(CHECK_SECRETS)
+
+# Bound at once, since a lazy binding would lengthen a function's first trace.
+build/constant_time: tests/constant_time.c tests/traces.c $(wildcard tests/*.h) libgf2_1223.a
+	$(COMPILE) $(LDFLAGS) -Wl,-z,now -o $@ $< tests/traces.c libgf2_1223.a
+
+# Traces need x86-64 Linux. Elsewhere valgrind takes their place.
+IS_64_BITS = $(if $(filter -m32 -mx32,$(COMPILE))$(filter %x32,$(MACHINE)),,$(filter x86_64-%,$(MACHINE)))
+ifneq ($(and $(IS_64_BITS),$(findstring linux,$(MACHINE))),)
+constant-time: build/constant_time
+	$(RUN) build/constant_time $(LEVEL)
+else ifeq ($(RUN),)
+constant-time:
+	@command -v $(firstword $(VALGRIND) valgrind) >/dev/null || { echo "constant-time: NOT CHECKED. \
+	Traces need x86-64 Linux, and this build needs valgrind in their place: install it."; exit 2; }
+	$(MAKE) build/secrets
+	$(or $(VALGRIND),valgrind) -q build/secrets --every-level
+else
+constant-time:
+	@echo "constant-time: NOT CHECKED. Traces need x86-64 Linux, and valgrind cannot run under \
+	RUN. Run this on the target itself."; exit 2
+endif
 
 bench: build/bench
 	$(RUN) build/bench

@@ -91,6 +91,7 @@ def check_secrets(build, *arguments):
     "2^163-avx2-vertical-gcc-O0",
     "2^163-portable-clang-O0",
     "bn256-dsd-field-*-O0",
+    "3^67-avx2-vertical-*",  # Its traces are compared, which is quicker.
 )
 def test_the_header_tells_whether_secrets_leak(bundles, field, options, compiler, level):
     build = bundles.build(field, options, compiler, level)
@@ -109,12 +110,12 @@ def test_the_check_calls_every_function_that_takes_an_operand(bundles, field, op
         text = (bundles.source(field, options) / name).read_text()
         return set(re.findall(r"\bk_(?!library_for)(\w+)\(", text))
 
-    left_out = functions("k.h") - functions("tests/secrets.c")
+    left_out = functions("k.h") - functions("tests/secret_calls.h") - functions("tests/secrets.c")
     assert {name for name in left_out if "_vartime" not in name} == {"status_message"}
 
 
 def test_make_test_runs_the_check_only_if_asked_to(bundles):
-    build = bundles.build(SAMPLE_FIELD, MAIN["portable"])
+    build = bundles.build("2^47", MAIN["portable"])
     assert "secrets" not in build.make("test").stdout
     result = check_secrets(build, "test")
     assert result.returncode == 0
@@ -140,7 +141,8 @@ def test_the_check_fails_where_it_can_see_nothing(bundles):
 def test_the_check_of_a_bundle_with_several_levels_names_the_one_that_ran(bundles):
     result = check_secrets(bundles.build("2^8", {"isa": "x86-64"}), "secrets")
     assert result.returncode == 0
-    assert re.search(r"that was the \S+ level. The others were NOT CHECKED", result.stdout)
+    assert len(re.findall(r"secrets: \S+ was checked", result.stdout)) == 1
+    assert "avx512 was NOT CHECKED" in result.stdout
 
 
 def test_the_check_fails_for_instructions_that_valgrind_lacks(bundles):

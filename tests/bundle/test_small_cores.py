@@ -1,6 +1,6 @@
 """On emulated 32-bit cores without conditional moves, no trace depends on a secret.
 
-To cover another function, call it in templates/tests/secrets.c.j2.
+To cover another function, call it in generator/etagen/bundle/secret_calls.py.
 """
 
 from itertools import product

@@ -10,6 +10,7 @@ import pytest
 
 DEBIAN_PACKAGES = {
     "aarch64-linux-gnu-gcc": "gcc-aarch64-linux-gnu",
+    "addr2line": "binutils",
     "arm-linux-gnueabihf-gcc": "gcc-arm-linux-gnueabihf",
     "bash": "bash",
     "bochs-bin": "bochs",

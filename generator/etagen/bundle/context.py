@@ -83,7 +83,7 @@ def context(sources: Sources, progress: Progress) -> Context:
         "pass_functions": pass_functions,
         "passes": passes,
         "records": [definition(record, k) for record in sources.records],
-        "secret_calls": secret_calls(k, operations.values(), shares_loop=family.kind == "prime"),
+        "secret_calls": secret_calls(k, operations.values()),
         "alignment": WORKSPACE_ALIGNMENT,
         "is_section": False,
         "for_python": False,

@@ -19,7 +19,15 @@ from etagen.plan.asked import asked_options
 from etagen.progress import Progress, silent
 
 _WITH_A_PAIRING = ("points.c", "encoding.c", "hash.c", "pairing.c", "threads.c")
-_TESTS = ("selftest.c", "known_answers.h", "secrets.c", "bench.c")
+_TESTS = (
+    "selftest.c",
+    "known_answers.h",
+    "secret_calls.h",
+    "secrets.c",
+    "constant_time.c",
+    "bench.c",
+)
+_TRACER = ("traces.c", "traces.h", "symbols.h", "x86_decoding.h", "x86_copying.h", "x86_tracing.h")
 _PROJECT = ("Makefile", "CMakeLists.txt", "README.md")
 _LISTS = {"c_files": ".c", "headers": ".h", "asm_files": ".asm", "peachpy_files": "_leaves.py"}
 
@@ -43,6 +51,7 @@ def render(sources: Sources, progress: Progress = silent) -> dict[str, str]:
     texts |= {name: _filled(environment, frame) for name, frame in frames.items()}
     texts["tests/timing.h"] = _runtime("timing.h", k)
     texts |= {name: wrapped(text) for name, text in texts.items() if name.endswith((".c", ".h"))}
+    texts |= {f"tests/{n}": (files("etagen.runtime") / n).read_text("utf-8") for n in _TRACER}
     names = sorted(name for name in texts if "/" not in name)
     lists = {kind: [name for name in names if name.endswith(end)] for kind, end in _LISTS.items()}
     # Options change the types' sizes, and a program must not load other sizes. Mach-O has 16 bits.
