@@ -25,8 +25,9 @@ PACKAGES += bochs bochs-term bochsbios vgabios gcc-aarch64-linux-gnu libc6-dev-a
 	gcc-arm-linux-gnueabihf libc6-dev-armhf-cross gcc-s390x-linux-gnu libc6-dev-s390x-cross \
 	gcc-riscv64-linux-gnu
 # For the ways to vendor a bundle, and for completion. A Go or Rust from elsewhere is kept.
+# Debian 12's plain cargo is older than the 1.85 that a bundle's crate needs.
 PACKAGES += fish lld pkgconf zsh $(if $(shell command -v go),,golang-go) \
-	$(if $(shell command -v cargo),,cargo)
+	$(if $(shell command -v cargo),,cargo-web rust-web-clippy)
 # libgf2x-dev gives clang-tidy a header. The benchmark builds the gf2x that it times.
 BENCHMARK_PACKAGES = dpkg-dev libflint-dev libgf2x-dev libntl-dev libssl-dev
 SUDO = $(if $(filter 0,$(shell id -u)),,sudo)

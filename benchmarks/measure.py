@@ -7,6 +7,7 @@ from math import log
 
 from benchmarks import (
     allocation,
+    bindings,
     bundles,
     floors,
     gf2x,
@@ -62,6 +63,10 @@ def _target(target: Target) -> Figure:
             return prime_races.batch_against_single(target.options, curve, " ".join(single))
         case ["python", *words]:
             return python_calls.measure(target.options, words)
+        case ["binding", language, task]:
+            return bindings.batch_over_c(target.options, language, task)
+        case ["groth16", curve, verb]:
+            return bindings.groth16(target.options, curve, verb)
         case ["shared_products"]:
             return shared_products.best_speed_up(target.options)
         case ["floor", function, port]:

@@ -67,7 +67,7 @@ def _product(library: Library, by_galois: bool, in_array: bool) -> Figure:
             raise NoFigureError("failed", "its product differs from ours")
     a, b = sides if in_array else (side[0] for side in sides)
     sample = _sampler(lambda: a * b)
-    return _summary([sample() * 1e9 / (count if in_array else 1) for _ in range(_ROUNDS)])
+    return summary([sample() * 1e9 / (count if in_array else 1) for _ in range(_ROUNDS)])
 
 
 def _through_numpy(library: Library, inverts: bool) -> Figure:
@@ -102,7 +102,7 @@ def _galois_field(library: Library) -> Any:
 def _race(own: Work, rival: Work) -> Figure:
     ours, theirs = _sampler(own), _sampler(rival)
     rounds = [(theirs(), ours(), theirs()) for _ in range(_ROUNDS)]
-    return _summary([2 * sample / (before + after) for before, sample, after in rounds])
+    return summary([2 * sample / (before + after) for before, sample, after in rounds])
 
 
 def _sampler(work: Work) -> Callable[[], float]:
@@ -121,6 +121,6 @@ def _sampler(work: Work) -> Callable[[], float]:
     return lambda: seconds(times) / times
 
 
-def _summary(samples: list[float]) -> Figure:
+def summary(samples: list[float]) -> Figure:
     low, median, high = statistics.quantiles(samples)
     return Figure(median, (high - low) / median, len(samples))

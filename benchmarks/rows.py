@@ -51,6 +51,9 @@ class Target:
 
     `openssl ghash` and `isal CODE` are the times of the examples on buffers, over those peers'.
 
+    `binding LANGUAGE TASK` is a batch of callers/ over its C call, and `groth16 CURVE VERB` a time
+    of examples/groth16.
+
     `release FUNCTION` is its time over that in the last release's bundle.
 
     `floor FUNCTION PORT` is its time over that of its instructions for one port alone. `tuned

@@ -1,5 +1,6 @@
 """Every target and every peer. A new one is a new line."""
 
+from benchmarks.binding_rows import BINDING_ROWS
 from benchmarks.buffer_rows import BUFFER_ROWS
 from benchmarks.default_rows import DEFAULT_ROWS
 from benchmarks.eta_rows import ETA_ROWS
@@ -153,6 +154,7 @@ ROWS: tuple[Row, ...] = (
     *FORMULA_ROWS,
     *BUFFER_ROWS,
     *TUNING_ROWS,
+    *BINDING_ROWS,
     _python("batch of products over the C call", "2^1223", "products", 1.05),
     _python("batch of pairings over the C call", "2^1223", "pairings", 1.05),
     _python("batch of products over the C call", "bls12-381", "products", 1.05),

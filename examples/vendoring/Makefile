@@ -62,17 +62,18 @@ cpp:
 	$(GENERATE) --amalgamate
 	cd $P && $(CC) $(CFLAGS) -c k/k.c && $(CXX) -Ik main.cpp k.o -pthread -o main && ./main
 
-rust go: override FIELD = 2^128
+# These two sign a message, which needs a pairing.
+rust go: FIELD = bls12-381
 
 rust:
 	$(PROJECT)
-	$(GENERATE) --amalgamate
+	$(GENERATE) --bindings rust
 	cd $P && cargo run --quiet
 
 go:
 	$(PROJECT)
-	$(GENERATE)
-	cd $P && go run .
+	$(GENERATE) --bindings go
+	cd $P && go mod vendor && rm -r k && go run .
 
 # Every object of both is linked, so a name that they shared would be an error.
 two-bundles:

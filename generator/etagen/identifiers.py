@@ -1,9 +1,9 @@
-"""Names from Python as names in C, C++ and assembly."""
+"""Names from Python as names in C, C++, assembly, Rust and Go."""
 
 import keyword
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 _KEYWORDS = """
     alignas alignof and and_eq asm auto bitand bitor bool break case catch char char8_t char16_t
@@ -16,6 +16,17 @@ _KEYWORDS = """
     typeof_unqual union unsigned using virtual void volatile wchar_t while xor xor_eq
 """
 KEYWORDS = frozenset(_KEYWORDS.split())
+
+_OF_RUST = """
+    abstract as async await become box break const continue crate do dyn else enum extern false
+    final fn for gen if impl in let loop macro match mod move mut override priv pub ref return self
+    static struct super trait true try type typeof unsafe unsized use virtual where while yield
+"""
+_OF_GO = """
+    break case chan const continue default defer else fallthrough for func go goto if import
+    interface map package range return select struct switch type var
+"""
+RUST_KEYWORDS, GO_KEYWORDS = frozenset(_OF_RUST.split()), frozenset(_OF_GO.split())
 
 # The systems' macros in lower case, what generated code itself uses, and its parts of a frame.
 _OTHERS = """
@@ -37,6 +48,29 @@ def c_names(names: Iterable[str], taken: Iterable[str] = ()) -> list[str]:
             text += "_"
         chosen.append(text)
     return chosen
+
+
+def distinct(names: Iterable[str], is_taken: Callable[[str], bool]) -> list[str]:
+    """Each with as many underscores after it as make it free."""
+    chosen: dict[str, None] = {}
+    for name in names:
+        while name in chosen or is_taken(name):
+            name += "_"
+        chosen[name] = None
+    return list(chosen)
+
+
+def snake_case(name: str) -> str:
+    return package_name(re.sub(r"(?<=[a-z\d])(?=[A-Z])", "_", name))
+
+
+def camel_case(name: str) -> str:
+    return "".join(word[:1].upper() + word[1:] for word in name.split("_"))
+
+
+def package_name(prefix: str) -> str:
+    """Of the crate, and of the Go package."""
+    return "_".join(filter(None, prefix.lower().split("_")))
 
 
 def _spelled(letter: re.Match[str]) -> str:

@@ -165,7 +165,7 @@ def test_a_folder_that_is_no_bundle(tmp_path):
 def test_the_manifest_keeps_what_was_asked_apart_from_what_was_chosen():
     etagen.generate("GF(2^11)", "bundle", isa=" Portable", mode="SCALAR", curve_b="0x0", mul="auto")
     options = json.loads(MANIFEST.read_text())["options"]
-    assert options.keys() == {"field", *etagen.Options.__annotations__} - {"ring"}
+    assert options.keys() == {"field", *etagen.Options.__annotations__} - {"ring", "bindings"}
     asked = {"field": "2^11", "curve_b": 0, **SCALAR, "prefix": "gf2_11"}
     assert asked_options(Path("bundle")) == asked
     assert stored_options(Path("bundle"))["mul"] == "intmul"

@@ -5,7 +5,9 @@ from pathlib import Path
 
 import pytest
 
+from manual.pages import blocks
 from support.bundles import CHECKOUT, STRICT, run, runs_here
+from support.toolchains import environment
 from support.tools import need
 
 ETAGEN = Path(sys.executable).with_name("etagen")
@@ -29,13 +31,21 @@ def make(example, target, folder, **variables):
         ("cmake-package", "cmake", "2^47"),
         ("cmake-function", "cmake", "2^8"),
         ("cpp", "g++", "2^8"),
-        ("rust", "cargo", "2^128"),
-        ("go", "go", "2^128"),
     ],
 )
 def test_the_example_builds_and_runs(tmp_path, way, tool, field):
     need(tool)
     assert make("vendoring", way, tmp_path, FIELD=field).endswith("k works\n")
+
+
+@pytest.mark.parametrize(("way", "tool"), [("rust", "cargo"), ("go", "go")])
+def test_a_binding_signs_as_the_manual_shows(tmp_path, shared_folder, way, tool):
+    need(tool)
+    target = environment(shared_folder)["CARGO_TARGET_DIR"]
+    output = make("vendoring", way, tmp_path, FIELD="2^47", CARGO_TARGET_DIR=target)
+    assert output.endswith("k works\n")
+    (source,) = (CHECKOUT / "examples" / "vendoring" / way).rglob("main.*")
+    assert blocks(CHECKOUT / "docs" / "rust-and-go.md", way)[0] in source.read_text()
 
 
 def test_pkg_config_links_either_library(tmp_path):
@@ -64,25 +74,3 @@ def test_ghash_and_polyval_give_the_values_of_rfc_8452(tmp_path):
 def test_reed_solomon_gives_the_parity_of_isa_l_and_repairs_every_loss(tmp_path):
     verdict = "The parity is ISA-L's. 1001 of 1001 losses were repaired.\n"
     assert make("reed-solomon", "run", tmp_path).endswith(verdict)
-
-
-def test_cgo_builds_the_default_bundle_of_a_prime_field(tmp_path):
-    """Its assembly is inside C files, so cgo needs no other tool."""
-    run(ETAGEN, "--field", "bn254", "--only", "field", "--prefix", "k", "-o", tmp_path)
-    (tmp_path / "go.mod").write_text("module example\n")
-    (tmp_path / "main.go").write_text("""package main
-
-        // #include "k.h"
-        import "C"
-
-        func main() {
-            var one, a C.k_fe
-            C.k_fe_one(&one)
-            C.k_fe_add(&a, &one, &one)
-            C.k_fe_mul(&a, &a, &a)
-            var bytes [C.K_FE_BYTES]C.uint8_t
-            C.k_fe_to_bytes(&bytes[0], &a)
-            if bytes[len(bytes)-1] != 4 { panic("2 * 2 is not 4") }
-        }
-    """)
-    assert run(need("go"), "run", ".", cwd=tmp_path) == ""

@@ -1,3 +1,7 @@
 module example
 
 go 1.19
+
+require etagen/k v0.0.0
+
+replace etagen/k => ./k

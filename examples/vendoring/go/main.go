@@ -1,26 +1,30 @@
-// Multiplies in GF(2^128), where x^127 * x = x^7 + x^2 + x + 1.
+// Signs a message and verifies it, as BLS do.
 package main
 
 import (
-	"example/k"
-	"os"
+	"fmt"
+	"log"
+
+	"etagen/k"
 )
 
-func decode(bytes k.Bytes) k.Element {
-	element, err := k.Decode(bytes)
-	if err != nil {
-		panic(err)
-	}
-	return element
-}
-
 func main() {
-	if !k.Supported() {
-		panic("this processor cannot run the bundle")
+	secret := k.Scalar{k.ScalarBytes - 1: 7} // Draw a real key at random.
+	var generator, public k.G1
+	public.Mul(generator.SetGenerator(), &secret)
+
+	var hash, signature k.G2
+	if err := hash.Hash([]byte("a message"), []byte("EXAMPLE-V01")); err != nil {
+		log.Fatal(err)
 	}
-	product := decode(k.Bytes{0: 0x80}).Mul(decode(k.Bytes{15: 2}))
-	if product.Encode() != (k.Bytes{15: 0x87}) {
-		panic("k is wrong")
+	sent := new(k.G2).Mul(&hash, &secret).BytesCompressed()
+
+	if err := signature.SetBytes(sent); err != nil {
+		log.Fatal(err)
 	}
-	os.Stdout.WriteString("k works\n")
+	points := []k.G1{public, *new(k.G1).Neg(&generator)}
+	if ok, err := k.PairingCheck(points, []k.G2{hash, signature}); !ok {
+		log.Fatal("refused: ", err)
+	}
+	fmt.Println("k works")
 }

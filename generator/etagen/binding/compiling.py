@@ -28,6 +28,7 @@ class Recipe:
     @staticmethod
     def of(options: Mapping[str, object], progress: Progress) -> "Recipe":
         request = Request.of(named({**options, "prefix": "k"})).for_this_machine()
+        request = replace(request, bindings=None)  # They would only make a second library.
         compiler("etagen.load")
         plan = make_plan(request, progress)
         if not is_runnable(plan):

@@ -1,12 +1,12 @@
 """The values that the frames are filled with."""
 
-from dataclasses import dataclass
 from typing import Any
 
 from etagen.algebra.small.curve_orders import EMBEDDING_DEGREES
 from etagen.bundle import known_answers, prime_answers, user_types
 from etagen.bundle.known_answers import byte_length
 from etagen.bundle.secret_calls import secret_calls
+from etagen.bundle.sizes import UNIFORM_EXTRA_BYTES, PointGroup, byte_lengths, group_words
 from etagen.bundle.sources import WORKSPACE_ALIGNMENT, Sources
 from etagen.bundle.user_answers import formula_cases
 from etagen.emit import c_constants
@@ -26,19 +26,7 @@ from etagen.plan.small.method import SmallMethod
 from etagen.progress import Progress
 from etagen.titles import field_title
 
-UNIFORM_EXTRA_BYTES = 16
-"""Reducing an integer that is this much longer than an element leaves no bias worth the name."""
-
 Context = dict[str, Any]
-
-
-@dataclass(frozen=True)
-class PointGroup:
-    name: str
-    elements: int
-    """In a coordinate."""
-    cofactor: int
-    marks_unchecked: bool
 
 
 def context(sources: Sources, progress: Progress) -> Context:
@@ -103,13 +91,17 @@ def context(sources: Sources, progress: Progress) -> Context:
         )
         values |= {
             "scalar_bytes": byte_length(plan.subgroup.order + 1),
-            "uniform_bytes": fe_bytes + UNIFORM_EXTRA_BYTES,
             "run_length": max(lanes, default=1),
         }
     if isinstance(family, PrimeFamily):
-        return values | _prime(family)
-    assert isinstance(family, SmallFamily)
-    return values | _small(family, sources, progress)
+        of_family = _prime(family)
+    else:
+        assert isinstance(family, SmallFamily)
+        of_family = _small(family, sources, progress)
+    groups, embedding = of_family.get("groups", []), of_family.get("embedding", 0)
+    values["byte_lengths"] = byte_lengths(sources, groups, embedding)
+    values["group_words"] = group_words(sources, groups, embedding)
+    return values | of_family
 
 
 def target_context(sources: Sources) -> Context:

@@ -10,6 +10,7 @@ from typing import Any
 from jinja2 import Environment, FunctionLoader, StrictUndefined
 from jinja2.bccache import Bucket, BytecodeCache
 
+from etagen.bundle.bindings import binding_context, binding_frames
 from etagen.bundle.context import context, target_context
 from etagen.bundle.sources import Sources
 from etagen.bundle.wrapping import wrapped
@@ -59,6 +60,9 @@ def render(sources: Sources, progress: Progress = silent) -> dict[str, str]:
         n: _filled(environment, f"project/{n}", **lists, abi=checksum % 2**16) for n in _PROJECT
     }
     texts[f"{k}.def"] = _filled(environment, "project/exports.def")
+    if frames := binding_frames(sources):
+        environment = _environment(values | lists | binding_context(sources, values))
+        texts |= {name: _filled(environment, frame) for name, frame in frames.items()}
     return with_manifest(asked_options(plan), plan.options, dict(sorted(texts.items())))
 
 

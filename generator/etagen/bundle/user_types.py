@@ -154,14 +154,18 @@ def for_each(
 
 
 def comment(routine: UserRoutine) -> str:
-    """The docstring as text: nothing in it can end the comment, or hide what follows."""
+    text = "\n".join(docstring_lines(routine))
+    return "/* " + text.replace("\n", "\n * ").replace(" * \n", " *\n") + " */"
+
+
+def docstring_lines(routine: UserRoutine) -> list[str]:
+    """As text: nothing in them can end a comment, or hide what follows."""
     lines = []
     for line in textwrap.dedent(" " * 80 + (routine.formula.function.__doc__ or "")).splitlines():
         shown = "".join(c if unicodedata.category(c)[0] != "C" else " " for c in line)
         shown = re.sub(r"(?<=\*)(?=/)|(?<=/)(?=\*)|(?<=\?)(?=\?)", " ", shown.strip())
         lines += [re.sub(r"\\$", r"\\.", row) for row in textwrap.wrap(shown, 94) or [""]]
-    text = "\n".join(lines).strip() or f"The formula {routine.name}."
-    return "/* " + text.replace("\n", "\n * ").replace(" * \n", " *\n") + " */"
+    return ("\n".join(lines).strip() or f"The formula {routine.name}.").split("\n")
 
 
 def check_names(routines: Sequence[UserRoutine], file: FormulaFile, prefix: str) -> None:

@@ -38,6 +38,7 @@ VALUES = {
     "pairing": "optimal-ate ate",
     "unroll": "auto full",
     "only": "field",
+    "bindings": "rust go rust,go go,rust none",
     "emit": "auto c gas nasm peachpy",
 }
 

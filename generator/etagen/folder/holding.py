@@ -12,7 +12,7 @@ from etagen.folder.paths import Entry, check_folder, entry_at, reporting_os_erro
 from etagen.titles import field_title
 
 _MATHEMATICS = ("field", "poly", "curve_b", "cofactor", "pairing")
-_EXTRAS = ("amalgamate", "only", "formulas")
+_EXTRAS = ("amalgamate", "only", "formulas", "bindings")
 _LONGEST_SHOWN = 60
 
 

@@ -30,7 +30,8 @@ def asked_options(plan: Plan) -> Resolved:
             return chosen[name]
         return "".join(value.lower().split()) if isinstance(value, str) else value
 
-    return {name: spelled(name) for name in OPTION_NAMES}
+    # Only a bundle with bindings mentions them, so that the others' files stay as they were.
+    return {name: spelled(name) for name in OPTION_NAMES if name != "bindings" or request.bindings}
 
 
 def request_from(options: Mapping[str, object]) -> Request:

@@ -227,11 +227,11 @@ class Plan:
 
     @property
     def options(self) -> Resolved:
-        """What was chosen for each option. The last three are stored only where they are set."""
+        """What was chosen for each option. The last four are stored only where they are set."""
         method, asked = self.method, self.family.asked
         chosen = self.family.chosen(method) | {"isa": method.target.name, "prefix": self.prefix}
         chosen |= {name: getattr(method, name) for name in ("mode", "lanes", "unroll", "emit")}
         flags: Resolved = {"amalgamate": asked.amalgamate, "only": "field" * self.family.only_field}
-        flags["formulas"] = str(asked.formulas or "")
+        flags |= {"formulas": str(asked.formulas or ""), "bindings": asked.bindings}
         chosen |= {name: value for name, value in flags.items() if value}
         return {name: chosen[name] for name in vars(asked) if name in chosen}

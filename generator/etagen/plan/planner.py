@@ -9,6 +9,7 @@ from etagen.notation import PrimePower, check_prefix, parse_field
 from etagen.notation.moduli import RING, parse_ring
 from etagen.notation.prefix import MAX_LENGTH
 from etagen.plan.base import Family, Plan
+from etagen.plan.bindings import check_bindings
 from etagen.plan.dispatch import family_for, levels_for, over_levels
 from etagen.plan.prime.family import PrimeFamily
 from etagen.plan.request import Request, flag
@@ -58,6 +59,7 @@ def _plan(family: Family, request: Request) -> Plan:
         family.method(replace(request, mode=None) if is_open else request),
     )
     prefix = check_prefix(family.stem[:MAX_LENGTH] if asked.prefix is None else asked.prefix)
+    check_bindings(asked, method.emit, prefix)
     plan = Plan(family, method, prefix, method.mode)
     family.choices(method)
     if method.mode == "vertical":

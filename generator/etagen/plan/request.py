@@ -11,6 +11,8 @@ from etagen.notation import parse_integer, quote
 from etagen.notation.moduli import FIELD_NAMES, RING, known_name
 from etagen.operations.formula_file import FormulaFile
 
+LANGUAGES = ("rust", "go")
+
 
 class Options(TypedDict, total=False):
     """The command line's options, as keywords. None means the default."""
@@ -34,6 +36,7 @@ class Options(TypedDict, total=False):
     amalgamate: bool | None
     only: str | None
     formulas: str | PathLike[str] | None
+    bindings: str | None
 
 
 @dataclass(frozen=True)
@@ -57,6 +60,12 @@ class Request:
     amalgamate: bool = False
     only: str | None = None
     formulas: FormulaFile | None = None
+    bindings: str | None = None
+
+    @property
+    def languages(self) -> list[str]:
+        """Of the bindings."""
+        return self.bindings.split(",") if self.bindings else []
 
     def sets(self, name: str) -> bool:
         """Whether it gives this option a value, other than auto."""
@@ -153,4 +162,11 @@ def _typed(name: str, value: object, option: str = "") -> Any:
     if type(value) is not wanted:
         expected = {int: "an integer", str: "text", bool: "true or false"}[wanted]
         raise EtagenError(f"{option or flag(name)} must be {expected}, not {type(value).__name__}.")
-    return value
+    return _plain_bindings(str(value)) if name == "bindings" else value
+
+
+def _plain_bindings(text: str) -> str | None:
+    if text.strip().lower() in ("auto", "none"):
+        return None
+    asked = {one_of("bindings", word, LANGUAGES) for word in text.replace(",", " ").split() or [""]}
+    return ",".join(language for language in LANGUAGES if language in asked)

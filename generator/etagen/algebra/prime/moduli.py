@@ -8,6 +8,7 @@ from etagen.algebra.prime.standards import STANDARDS
 from etagen.algebra.primes import is_probable_prime
 
 _QUICK_FACTOR_BITS = 24
+_TRIAL_DIVISORS = 2**20
 
 
 def _group_order(name: str) -> int:
@@ -28,6 +29,20 @@ _GENERATORS = {
 def non_square(p: int) -> int:
     """The customary generator, or else the least. Transforms depend on it, so it never changes."""
     return _GENERATORS.get(p) or next(n for n in count(2) if not is_residue(n, p))
+
+
+def likely_generator(p: int) -> int:
+    """The first number from `non_square` on that no small factor of p - 1, nor the rest of it,
+    shows to be a power. Only the whole factorisation, which may be out of reach, would prove it."""
+    factors, rest = [], p - 1
+    for divisor in range(2, min(_TRIAL_DIVISORS, p)):
+        if rest % divisor == 0:
+            factors.append(divisor)
+            while rest % divisor == 0:
+                rest //= divisor
+    factors += [rest] * (rest > 1)
+    candidates = count(non_square(p))
+    return next(g for g in candidates if all(pow(g, (p - 1) // q, p) != 1 for q in factors))
 
 
 def two_adicity(p: int) -> int:
