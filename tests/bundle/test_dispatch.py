@@ -1,7 +1,6 @@
 """--isa x86-64: each level is chosen where it should be, and all compute and store the same."""
 
 import re
-import shutil
 from pathlib import Path
 
 import pytest
@@ -113,7 +112,7 @@ def test_aarch64_chooses_too(bundles):
 
 
 def test_the_code_that_runs_is_that_of_the_level(bundles, tmp_path):
-    folder = shutil.copytree(bundles.build(*REQUESTS["ternary-vertical"]).folder, tmp_path / "k")
+    folder = bundles.build(*REQUESTS["ternary-vertical"]).copy(tmp_path / "k")
     rewrite(folder / "k_dispatch.c", "k_avx2_x1_sub(r, a, b)", "k_avx2_x1_add(r, a, b)")
     build = Build(folder).make_library()
     for model, difference in (("qemu64", 0), ("Haswell", 2)):
@@ -133,7 +132,7 @@ def test_first_calls_may_race(bundles, tmp_path):
     racing = bundles.build("2^8", ANY | HORIZONTAL, "clang", "-O0 -fsanitize=thread")
     assert complaint(racing, tmp_path, "first_calls") == ""
 
-    folder = shutil.copytree(racing.folder, tmp_path / "k")
+    folder = racing.copy(tmp_path / "k")
     path = folder / "k_dispatch.c"
     path.write_text(re.sub(r"__atomic_store_n\(.*", "k_chosen_level = level;", path.read_text()))
     planted = Build(folder, racing.compiler, racing.flags).make_library()

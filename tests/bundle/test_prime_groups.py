@@ -1,7 +1,6 @@
 """Groups and pairings on small BN curves, where PARI is quick and every value can be tried."""
 
 import random
-import shutil
 
 import pytest
 
@@ -168,7 +167,7 @@ def test_batches_with_infinities_on_any_number_of_threads(bundles, method):
 
 @pytest.mark.parametrize("function", ["g2_mul", "gt_pow", "pairing_prepared_g2"])
 def test_the_comparison_catches_a_flipped_bit(bundles, tmp_path, function):
-    folder = shutil.copytree(bundles.in_one_file(TINY_CURVE, ADX).folder, tmp_path / "k")
+    folder = bundles.in_one_file(TINY_CURVE, ADX).copy(tmp_path / "k")
     plant(folder, f"k_{function}", "r->words[0] ^= 2;")
     with Build(folder).make_library().start() as k, pytest.raises(AssertionError):
         compare_groups(k, reference_of(folder))
