@@ -28,8 +28,9 @@ def check_bindings(request: Request, emit: str, prefix: str) -> None:
             "Use --emit gas or --emit c, or leave out --bindings."
         )
     if fault := _fault(request, prefix):
-        nearest = f"gf_{prefix}"[: MAX_LENGTH - 2]
-        nearest += "_k" * bool(_fault(request, nearest))
+        stem = prefix[: MAX_LENGTH - len("gf__k")]
+        candidates = f"gf_{stem}", f"{stem}_k", f"gf_{stem}_k"
+        nearest = next(name for name in candidates if not _fault(request, name))
         raise NoSuchCombinationError(f"The prefix {prefix} {fault}. Use --prefix {nearest}.")
 
 
