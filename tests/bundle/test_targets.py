@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 import etagen
-from support.bundles import Build, attempt, run
+from support.bundles import STRICT, Build, attempt, run
 from support.internals import resolved
 from support.machines import (
     BIG_ENDIAN,
@@ -38,7 +38,8 @@ FIELDS = {
 }
 """One of each family, with its options. Each self-test holds the reference's value of a pairing."""
 
-CANARIES = Path(__file__).parents[1] / "support/canaries.c"
+SUPPORT = Path(__file__).parents[1] / "support"
+CANARIES = SUPPORT / "canaries.c"
 
 each_field = pytest.mark.parametrize("field", FIELDS)
 
@@ -160,6 +161,28 @@ def test_bochs_passes_on_input_output_and_status_and_catches_a_later_instruction
     )
     assert (new.returncode, new.stdout) == (7, "b")
     assert "did not reach its end" in old.stderr
+
+
+def test_adox_is_wrong_in_bochs_until_it_is_mended(tmp_path):
+    need_compiler_for("avx512")
+    program, machine = tmp_path / "adox", oldest_machine("avx512")
+    run(need("gcc"), *STRICT, *machine.flags, "-O1", SUPPORT / "adox.c", "-o", program)
+
+    def wrong_lines(*launcher):
+        lines = run(*launcher, program, input="").splitlines()
+        assert len(lines) == 5 * 6 * 6 * 8
+        return [line for line in lines if not is_sum_in_overflow_chain(*line.split())]
+
+    assert wrong_lines(*machine_for("avx2+adx").launcher()) == []
+    assert wrong_lines(*machine.launcher()) == []
+    if "Emulator 2.7" in attempt("bochs-bin", "--help").stdout:
+        assert wrong_lines(*machine.launcher(), "--unmended")
+
+
+def is_sum_in_overflow_chain(*words):
+    a, b, flags, total, new_flags = (int(word, 16) for word in words)
+    carry, expected = divmod(a + b + (flags >> 11), 2**64)
+    return (total, new_flags) == (expected, flags & 0xFF | carry << 11)
 
 
 def test_windows_gets_its_registers_back_from_avx512(bundles, tmp_path):

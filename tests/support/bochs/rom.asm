@@ -6,6 +6,7 @@
 ;     INPUT, INPUT_BYTES      its standard input, likewise
 ;     PROGRAM, ENTRY, HEAP    where the program goes, where it starts, and what lies above it
 ;     SAVED_REGISTERS         the bits of XCR0 to turn on
+;     EXCHANGE, CONTINUATION  see mending.py
 ;     MEMORY_BYTES
 
 ROM equ 0xf0000
@@ -20,6 +21,7 @@ PAGE_POINTERS equ 0x2000
 bytes_read equ 0x4000
 program_stack equ 0x4008
 heap_used equ 0x4010
+saved_rax equ 0x4018
 KERNEL_STACK equ 0x5000
 
 EFER equ 0xc0000080
@@ -212,6 +214,19 @@ name:
 shutdown:
     db "Shutdown"
 .bytes equ $ - shutdown
+
+; Exchanges CF and OF and changes nothing else. It has no branch, since traces pass through it.
+times EXCHANGE - ROM - ($ - $$) db 0
+    mov [saved_rax], rax
+    lahf
+    seto al
+    shr ah, 1
+    rcr al, 1 ; The old CF goes to the top of al,
+    rcl ah, 1 ; and the old OF to CF's place in ah.
+    add al, al
+    sahf
+    mov rax, [saved_rax]
+    jmp [CONTINUATION]
 
 times 0xfff0 - ($ - $$) db 0
 bits 16

@@ -1,18 +1,19 @@
 """Runs a static x86-64 Linux program in Bochs, which has instructions that qemu lacks.
 
-    python run.py MODEL [--without-zmm] PROGRAM
+    python run.py MODEL [--without-zmm] [--unmended] PROGRAM
 
 The program gets all of its input at once, no arguments and no threads.
 """
 
 import argparse
 import os
-import re
 import struct
 import subprocess
 import sys
 import tempfile
 from pathlib import Path
+
+from mending import CONTINUATION, EXCHANGE, mended
 
 MEGABYTE = 1 << 20
 PROGRAM, MEMORY_BYTES = 4 * MEGABYTE, 64 * MEGABYTE
@@ -55,23 +56,9 @@ def memory_image(elf):
     return image, entry
 
 
-def with_gfni_mended(image, program):
-    """Bochs 2.7 inverts every bit that GF2P8AFFINEQB gives. Its immediate can undo that."""
-    if not re.search(rb"(\x62.|\xc4)..\xce", image, re.S):
-        return image
-    if b"Emulator 2.7" not in subprocess.run(["bochs-bin", "--help"], capture_output=True).stdout:
-        return image
-    listing = subprocess.check_output(["objdump", "-d", "--insn-width=15", program], text=True)
-    mended = bytearray(image)
-    for line in (line for line in listing.splitlines() if "gf2p8affineqb " in line):
-        address, code, _ = line.split("\t")
-        mended[int(address.rstrip(":"), 16) + len(code.split()) - 1 - PROGRAM] ^= 0xFF
-    return bytes(mended)
-
-
 def prepare(folder, request, given):
     image, entry = memory_image(request.program.read_bytes())
-    image = with_gfni_mended(image, request.program)
+    image, start = (image, PROGRAM) if request.unmended else mended(image, PROGRAM, request.program)
     stored = image.rstrip(b"\0") + bytes(8)
     if len(stored + given) > ROM_BYTES - BOOT_BYTES:
         sys.exit("The program and its input do not fit into the ROM.")
@@ -80,9 +67,11 @@ def prepare(folder, request, given):
         "IMAGE_BYTES": len(stored) - 8,
         "INPUT": ROM + len(stored),
         "INPUT_BYTES": len(given),
-        "PROGRAM": PROGRAM,
+        "PROGRAM": start,
         "ENTRY": entry,
-        "HEAP": PROGRAM + (len(image) // MEGABYTE + 1) * MEGABYTE,
+        "HEAP": ((start + len(image)) // MEGABYTE + 1) * MEGABYTE,
+        "EXCHANGE": EXCHANGE,
+        "CONTINUATION": CONTINUATION,
         "MEMORY_BYTES": MEMORY_BYTES,
         "SAVED_REGISTERS": UP_TO_YMM if request.without_zmm else UP_TO_ZMM,
     }
@@ -101,6 +90,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("model")
     parser.add_argument("--without-zmm", action="store_true", help="as an older system would")
+    parser.add_argument("--unmended", action="store_true", help="with the faults of Bochs")
     parser.add_argument("program", type=Path)
     request = parser.parse_args()
     with tempfile.TemporaryDirectory() as name:
