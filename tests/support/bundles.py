@@ -8,6 +8,7 @@ import re
 import shutil
 import subprocess
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
 import pytest
@@ -130,7 +131,8 @@ class Build:
         """Start the driver. By default arguments have the least alignment that is allowed."""
         program, machine = self.folder / "driver", self.machine
         if not machine.is_interactive:
-            pytest.skip(f"this processor lacks {self.isa}, and its emulator cannot run the driver")
+            _self_test_once(self)
+            pytest.skip(f"only the self-test ran: the emulator of {self.isa} cannot run the driver")
         with locked(self.folder):
             if not program.exists() or program.stat().st_mtime < self.library.stat().st_mtime:
                 # Bound at once, since a lazy binding would count as the bundle's use of stack.
@@ -139,6 +141,12 @@ class Build:
                 run(*compiler, "-std=c99", *STRICT, "-I", self.folder, _DRIVER, *link)
         under = machine.launcher() if under is None else under
         return Driver([*under, program, f"offset={offset}", *modes])
+
+
+@cache
+def _self_test_once(build):
+    result = build.make("test")
+    assert ", 0 failed" in result.stdout, result.stdout + result.stderr
 
 
 class Bundles:
