@@ -1,97 +1,84 @@
-"""The plots of docs/performance.md, from the JSON of a whole run of the benchmark."""
+"""The manual's plots, from figures as they are published."""
 
-import json
 from pathlib import Path
-from typing import TextIO
 
-import click
 from matplotlib import rc_context
 from matplotlib.figure import Figure
 
 from benchmarks.tuning_rows import SIZE_ISAS, SIZES, size_label
 
-_OURS, _MEASURED, _QUOTED = "#0b6e99", "#8a8f98", "#d5d8dc"
+_GREY = "#6b7078"
+_SERIES = {"with AVX-512": "#0b6e99", "with AVX2 and ADX": "#8fc1d9"}
 
-# A panel's title, and for each bar its name and the label of its row; none for the unit itself.
-_PANELS = {
-    "Multiplication in GF(2^1223), u": {
-        "etagen, avx512": size_label(1223, "avx512"),
-        "etagen, avx2+vpclmul": size_label(1223, "avx2+vpclmul"),
-        "etagen, avx2": size_label(1223, "avx2"),
-        "gf2x, unreduced": "2^1223 multiplication, gf2x PCLMULQDQ, unreduced",
-        "MIRACL": "2^1223 multiplication, MIRACL with PCLMULQDQ",
-        "OpenSSL": "",
-    },
-    "Pairing over GF(2^1223), u": {
-        "etagen, avx512 batch": "2^1223 pairing, avx512 batch",
-        "etagen, avx512": "2^1223 pairing, avx512 single",
-        "etagen, avx2+vpclmul batch": "2^1223 pairing, avx2+vpclmul batch",
-        "etagen, avx2+vpclmul": "2^1223 pairing, avx2+vpclmul single",
-        "etagen, avx2": "2^1223 pairing, single",
-        "MIRACL": "2^1223 pairing, MIRACL with PCLMULQDQ",
-    },
-    "Pairing on BN254, over mcl's": {
-        "etagen, avx512": "bn254 pairing, avx512 over mcl",
-        "etagen, avx2+adx": "bn254 pairing, avx2+adx over mcl",
-        "mcl": "",
-    },
-    "Pairing on BLS12-381, over blst's": {
-        "etagen, avx512": "bls12-381 pairing, avx512 over blst",
-        "etagen, avx2+adx": "bls12-381 pairing, avx2+adx over blst",
-        "blst": "",
-    },
+
+def _on_both(label: str) -> tuple[str, str]:
+    return label.format("avx512"), label.format("avx2+adx")
+
+
+PEER_BARS = {
+    "BLS12-381 pairing (blst)": _on_both("bls12-381 pairing, {} over blst"),
+    "BLS signature verification (blst)": _on_both("bls12-381 verify from bytes, {} over blst"),
+    "MSM of 65,536 points (blst)": _on_both("bls12-381 MSM of 65,536 in G1, {} over blst"),
+    "BN254 pairing (mcl)": _on_both("bn254 pairing, {} over mcl"),
+    "NTT of 2^16 (gnark-crypto)": _on_both("bls12-381-fr NTT of 2^16, {}, over gnark-crypto"),
+    "Reed-Solomon 10 + 4 (ISA-L)": (
+        "Reed-Solomon, GFNI, over ISA-L",
+        "Reed-Solomon, avx2, over ISA-L",
+    ),
 }
+"""Each task, and the label of its figure in each series."""
+
+SIZE_LABELS = [size_label(m, isa) for isa in SIZE_ISAS for m in SIZES]
 
 
-def _peers(values: dict[str, float], quoted: set[str]) -> Figure:
-    figure = Figure(figsize=(10, 4.8), layout="constrained")
-    for panel, (title, bars) in zip(figure.subplots(2, 2).ravel(), _PANELS.items(), strict=True):
-        shown = {name: label for name, label in bars.items() if not label or label in values}
-        lengths = [values.get(label, 1) for label in shown.values()]
-        colours = [
-            _OURS if name.startswith("etagen") else _QUOTED if label in quoted else _MEASURED
-            for name, label in shown.items()
-        ]
-        texts = [f"{length:,.0f}" if length >= 100 else f"{length:.2f}" for length in lengths]
-        panel.bar_label(panel.barh(list(shown), lengths, color=colours), texts, padding=3)
-        panel.set_title(title, loc="left", fontsize=11)
-        panel.invert_yaxis()
-        panel.margins(x=0.15)
-        panel.set_xticks([])
-        panel.spines[["top", "right", "bottom"]].set_visible(False)
-    figure.supxlabel("Time: shorter is faster. Pale bars were measured elsewhere.", fontsize=10)
-    return figure
+def draw(processor: str, figures: dict[str, str], folder: Path) -> None:
+    """Write peers.svg, and sizes.svg if the figures have its points."""
+    plots = {"peers": _peers(processor, figures)}
+    if size_label(max(SIZES), "portable") in figures:
+        plots["sizes"] = _sizes(figures)
+    with rc_context({"svg.fonttype": "none", "svg.hashsalt": "etagen"}):
+        for name, plot in plots.items():
+            plot.savefig(folder / f"{name}.svg", metadata={"Date": None, "Creator": None})
 
 
-def _sizes(values: dict[str, float]) -> Figure:
-    figure = Figure(figsize=(7, 4.4), layout="constrained")
-    panel, degrees = figure.subplots(), list(SIZES)
-    for isa in (isa for isa in SIZE_ISAS if size_label(degrees[0], isa) in values):
-        panel.loglog(degrees, [values[size_label(m, isa)] for m in degrees], "o-", label=isa)
-    start = 2 * values[size_label(degrees[0], "portable")]
+def _peers(processor: str, figures: dict[str, str]) -> Figure:
+    plot = Figure(figsize=(8.4, 3.3), layout="constrained")
+    panel = plot.subplots()
+    for index, (name, colour) in enumerate(_SERIES.items()):
+        shown = {
+            task + 0.4 * index - 0.2: figures[labels[index]]
+            for task, labels in enumerate(PEER_BARS.values())
+            if labels[index] in figures
+        }
+        if shown:
+            lengths = list(map(float, shown.values()))
+            bars = panel.barh(list(shown), lengths, 0.38, color=colour, label=name)
+            panel.bar_label(bars, list(shown.values()), padding=3, fontsize=9)
+    panel.axvline(1, color=_GREY, linestyle="--", linewidth=1, label="the peer")
+    panel.set_yticks(range(len(PEER_BARS)), list(PEER_BARS))
+    panel.set_xticks([])
+    panel.invert_yaxis()
+    panel.margins(x=0.08, y=0.02)
+    panel.spines[["top", "right", "bottom"]].set_visible(False)
+    panel.set_title("etagen's time divided by the peer's: shorter is faster", loc="left")
+    panel.set_xlabel(f"{processor}, one thread", color=_GREY)
+    panel.legend(frameon=False, loc="upper left", bbox_to_anchor=(0.95, 1))
+    return plot
+
+
+def _sizes(figures: dict[str, str]) -> Figure:
+    plot = Figure(figsize=(7, 4.4), layout="constrained")
+    panel, degrees = plot.subplots(), list(SIZES)
+    times = {label: float(figures[label]) for label in SIZE_LABELS if label in figures}
+    for isa in (isa for isa in SIZE_ISAS if size_label(degrees[0], isa) in times):
+        panel.loglog(degrees, [times[size_label(m, isa)] for m in degrees], "o-", label=isa)
+    start = 2 * times[size_label(degrees[0], "portable")]
     slope = [start * (m / degrees[0]) ** 1.6 for m in degrees]
-    panel.loglog(degrees, slope, "--", color=_MEASURED, label="the slope of m^1.6")
+    panel.loglog(degrees, slope, "--", color=_GREY, label="the slope of m^1.6")
     panel.set_xticks(degrees, map(str, degrees))
     panel.set_xticks([], minor=True)
     panel.set(xlabel="m", ylabel="u")
     panel.set_title("One constant-time multiplication in GF(2^m)", loc="left", fontsize=11)
     panel.spines[["top", "right"]].set_visible(False)
     panel.legend(frameon=False)
-    return figure
-
-
-@click.command()
-@click.argument("results", type=click.File())
-@click.argument("folder", type=click.Path(exists=True, file_okay=False, path_type=Path))
-def main(results: TextIO, folder: Path) -> None:
-    """Draw peers.svg and sizes.svg in FOLDER, from the RESULTS of `make bench ARGS=--json`."""
-    rows = [row for row in json.load(results)["rows"] if row["value"] is not None]
-    values = {row["label"]: row["value"] for row in rows}
-    quoted = {row["label"] for row in rows if row["status"] == "quoted"}
-    with rc_context({"svg.fonttype": "none", "svg.hashsalt": "etagen"}):
-        for name, figure in (("peers", _peers(values, quoted)), ("sizes", _sizes(values))):
-            figure.savefig(folder / f"{name}.svg", metadata={"Date": None, "Creator": None})
-
-
-if __name__ == "__main__":
-    main()
+    return plot

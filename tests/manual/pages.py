@@ -10,8 +10,9 @@ from support.bundles import CHECKOUT
 PAGES = [CHECKOUT / "README.md", *sorted(CHECKOUT.glob("docs/*.md"))]
 PAGES.append(CHECKOUT / "examples" / "README.md")
 FORMULAS = CHECKOUT / "docs" / "formulas.md"
-"""Its blocks are files that its commands use, so it has a test of its own."""
-PLAIN_PAGES = [page for page in PAGES if page != FORMULAS]
+TUTORIAL = CHECKOUT / "docs" / "tutorial.md"
+PLAIN_PAGES = [page for page in PAGES if page not in (FORMULAS, TUTORIAL)]
+"""The blocks of those two are files that their commands use, so they have tests of their own."""
 
 _FENCE = re.compile(r"^```(\w*)\n(.*?)^```$", re.M | re.S)
 _SPAN = re.compile(r"`([^`]+)`")
