@@ -9,6 +9,7 @@ from contextlib import contextmanager
 from functools import reduce
 from itertools import chain, count, zip_longest
 
+from etagen.ir.claims import Claim
 from etagen.ir.operations import (
     WORD_BITS,
     Op,
@@ -27,6 +28,8 @@ from etagen.ir.program import (
     Counter,
     Index,
     Loop,
+    Note,
+    Region,
     Role,
     Routine,
     Statement,
@@ -57,6 +60,8 @@ class Builder:
         self._known: dict[object, Value] = {}
         self._serials = count()
         self._value_name = "t"
+        self._notes: dict[Counter | None, list[Note]] = {None: []}
+        self._open_notes = self._notes[None]
 
     @property
     def length(self) -> int:
@@ -171,6 +176,15 @@ class Builder:
     def no_carry(self) -> Value:
         return self._new(Op.NO_CARRY, 1, (), 0, 1, "zero")
 
+    def note(self, note: Note) -> None:
+        self._open_notes.append(note)
+
+    @contextmanager
+    def region(self, claim: Claim, *arguments: Address) -> Iterator[None]:
+        start = len(self._block)
+        yield
+        self.note(Region(claim, arguments, self._block[start:]))
+
     def comment(self, text: str) -> None:
         self._block.append(Comment(text))
 
@@ -198,10 +212,11 @@ class Builder:
             return
         counter = Counter(times, limit, backward)
         outer, self._block = self._block, []
+        outer_notes, self._open_notes = self._open_notes, self._notes.setdefault(counter, [])
         self._known.clear()
         yield Index(0, ((counter, 1),))
         outer.append(Loop(counter, tuple(self._block)))
-        self._block = outer
+        self._block, self._open_notes = outer, outer_notes
         self._known.clear()
 
     def side_by_side(self, times: int) -> Iterator[int]:
@@ -221,7 +236,7 @@ class Builder:
         outer += [s for row in zip_longest(*turns) for s in row if s is not None]
         self._block = outer
 
-    def finish(self, counts_as: str = "") -> Routine:
+    def finish(self, counts_as: str = "", *claims: Claim) -> Routine:
         routine = Routine(
             self._name,
             self._contract,
@@ -231,6 +246,8 @@ class Builder:
             counts_as,
             self._uses_workspace,
             tuple(self.counts),
+            list(claims),
+            self._notes,
         )
         verify(routine)
         return routine

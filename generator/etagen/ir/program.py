@@ -5,10 +5,12 @@ very same memory as an input of the same size, and otherwise overlaps none. Ther
 and every loop has a fixed count, or a public one that its routine is given.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
+from typing import NamedTuple
 
+from etagen.ir.claims import Claim
 from etagen.ir.operations import Op
 from etagen.ir.types import Type
 
@@ -163,6 +165,46 @@ class Comment:
 Statement = Value | Store | Call | Loop | Comment
 
 
+class Region(NamedTuple):
+    """Statements that meet a claim, as a call with these arguments would."""
+
+    claim: Claim
+    arguments: Sequence[Address]
+    statements: Sequence[Statement]
+
+
+class Step(NamedTuple):
+    """Values that meet a claim. Each of its parameters is some of them in a row."""
+
+    claim: Claim
+    parameters: Sequence[Sequence[Value]]
+
+
+class Number(NamedTuple):
+    """In each word of a register. The top limb has the rest of `length` bits, if that is given."""
+
+    limbs: Sequence[Value]
+    bits: int
+    length: int = 0
+
+
+class Exact(NamedTuple):
+    """A hint for the proof: a number that is computed modulo its span is this sum of products."""
+
+    number: Number
+    terms: Sequence[tuple[int, Sequence[Number]]]
+
+
+class TritOperation(NamedTuple):
+    """A hint for the proof: two planes depend on the trits in those others, place by place."""
+
+    result: Sequence[Value]
+    operands: Sequence[Sequence[Value]]
+
+
+Note = Region | Step | Exact | TritOperation
+
+
 @dataclass(frozen=True, eq=False)
 class Routine:
     name: str
@@ -176,6 +218,11 @@ class Routine:
     """Its locals live in memory that the caller provides, not on the stack."""
     counts: tuple[Count, ...] = ()
     """A routine with any is written in C, so assembly has only fixed loops."""
+    claims: list[Claim] = field(default_factory=list, repr=False)
+    """A kernel that serves several bounds has one for each. Without any, it is proved as a part of
+    each caller."""
+    notes: Mapping[Counter | None, Sequence[Note]] = field(default_factory=dict, repr=False)
+    """By the loop that they speak of. Their values need not be in the body."""
 
 
 def operands_of(statement: Statement) -> tuple[Value, ...]:

@@ -6,8 +6,10 @@ serves all, and only the choice of a kernel is made at run time.
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 from etagen.ir import Address, Builder, Role, Routine, Value
+from etagen.ir.claims import Arithmetic, Claim, Formula, Polynomial, Slot, claim, linear
 from etagen.ir.program import Count
 
 MOST_BLOCKS = 1024
@@ -23,6 +25,10 @@ class InRegisters(ABC):
     lanes: int
     words: int
     """Of those elements in the array."""
+    slot: Slot
+    p: int
+    radix: int
+    """Those elements, their modulus, and what a product is divided by."""
     is_short: bool
     """A call would cost about as much as its work, so the loop holds that itself."""
     at_once = 1
@@ -50,6 +56,8 @@ class Packed(ABC):
     method: str
     maps_cheaply = False
     """Any linear map costs less than a product."""
+    wide_parts: Sequence[tuple[int, int]]
+    """Of each register of a product: the power of x that it starts at, and its length."""
     table_registers = 0
     """Of the table that makes a product by a fixed element such a map."""
 
@@ -102,7 +110,9 @@ class Arrays:
             on.store(builder, r, on.combine(builder, name, *operands))
 
         text = "r = a {} b".format({"add": "+", "sub": "-", "mul": "*"}[name])
-        self._on_one_block[name] = self._over_a_block(name, text, on, body, "rab")
+        value: Polynomial = {(0, 1): 1} if name == "mul" else linear(1, 1 if name == "add" else -1)
+        meaning = Arithmetic([value], on.p, on.radix if name == "mul" else 1)
+        self._on_one_block[name] = self._over_a_block(name, text, on, body, "rab", meaning)
         return self._over_blocks(name, text, on, "rab")
 
     def butterflies(self, on: InRegisters, *, has_twiddles: bool) -> Routine:
@@ -122,36 +132,44 @@ class Arrays:
 
         name, term = ("butterfly", "wy") if has_twiddles else ("plain_butterfly", "y")
         text, letters = f"(x, y) = (x + {term}, x - {term})", "xy" + "w" * has_twiddles
+        scale, added = (on.radix, (1, 2)) if has_twiddles else (1, (1,))
+        values: list[Polynomial] = [{(0,): scale, added: sign} for sign in (1, -1)]
         # On words, sums that wait for their product keep the next product from starting.
         self._on_one_block[name] = (
             in_two_steps
             if has_twiddles and on.lanes == 1
-            else self._over_a_block(name, text, on, body, letters)
+            else self._over_a_block(name, text, on, body, letters, Arithmetic(values, on.p, scale))
         )
         return self._over_blocks(name, text, on, letters)
 
     def _over_a_block(
-        self, name: str, text: str, on: InRegisters, body: _Body, letters: str
+        self, name: str, text: str, on: InRegisters, body: _Body, letters: str, meaning: Arithmetic
     ) -> _Body:
-        def as_call(write: _Body, count: int) -> _Body:
-            if on.is_short:
-                return write
+        def as_call(write: _Body, count: int, *claims: Claim) -> _Body:
             contract, words = f"{text}, for {count} in a row.", count // on.lanes * on.words
             builder = Builder(f"{self._stem}_{name}_{count}", contract, in_order=on.lanes == 1)
             write(builder, *(builder.buffer(n, _ROLES[n], words, self._unit) for n in letters))
-            routine = builder.finish()
+            routine = builder.finish("", *claims)
             return lambda caller, *places: caller.call(routine, *places)
 
         def sets(builder: Builder, *places: Address) -> None:
             for turn in builder.side_by_side(on.at_once):
                 body(builder, *(place + turn * on.words for place in places))
 
+        def in_line(builder: Builder, *places: Address) -> None:
+            with builder.region(claimed, *places):
+                sets(builder, *places)
+
         def block(builder: Builder, *places: Address) -> None:
             for turn in builder.iterate(self._block // count, unrolled=on.is_short):
                 part(builder, *(place + turn * (on.at_once * on.words) for place in places))
 
-        part = as_call(sets, count := on.at_once * on.lanes)
-        return part if count == self._block else as_call(block, self._block)
+        count = on.at_once * on.lanes
+        claimed = _claim(meaning, replace(on.slot, copies=on.slot.copies * on.at_once), letters)
+        part = in_line if on.is_short else as_call(sets, count, claimed)
+        if count == self._block:
+            return part
+        return block if on.is_short else as_call(block, self._block)
 
     def _over_blocks(self, name: str, text: str, on: InRegisters, letters: str) -> Routine:
         contract = f"{text}, for n blocks of {self._block} elements."
@@ -169,4 +187,12 @@ class Arrays:
         for block in builder.iterate(MOST_BLOCKS, limit=count):
             pairs = zip(starts, steps.values(), strict=True)
             self._on_one_block[name](builder, *(start + block * step for start, step in pairs))
-        return builder.finish()
+        slot = replace(on.slot, copies=size // on.slot.form.words)
+        return builder.finish("", _claim(Formula(is_elementwise=True), slot, letters))
+
+
+def _claim(meaning: Arithmetic | Formula, slot: Slot, letters: str) -> Claim:
+    """A butterfly works in place."""
+    return claim(
+        meaning, *[slot] * len(letters), outputs=1 + ("y" in letters), updates="y" in letters
+    )

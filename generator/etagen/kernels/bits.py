@@ -5,17 +5,23 @@ part of one, or one bit. Unused bits are zero. A mask is a scalar of one bit.
 """
 
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from functools import reduce
 
 from etagen.ir import WORD_BITS, Address, Builder, Index, Op, Role, Routine, Value, repeated
+from etagen.ir.claims import Choice, Claim, Copy, Form, Logic, Move, Slot, claim
 from etagen.ir.operations import ones
+from etagen.kernels.shuffles import transpose_square
 
 _MAX_UNROLLED = 32
 _GROUP = 4
+_FEWEST_IN_A_SQUARE = 8
+"""Fewer bit slices are quicker to gather bit by bit."""
 _WIDEST_SCAN = 4
 """Wider registers would slow the clock of some processors under scalar code."""
 
 _LOGIC = {"and": Op.AND, "or": Op.OR, "xor": Op.XOR, "not": Op.XOR}
+_TRUTH_TABLES = {"and": 0b1000, "or": 0b1110, "xor": 0b0110, "not": 0b01}
 
 
 class BitKernels:
@@ -31,6 +37,13 @@ class BitKernels:
     def words(self, bits: int) -> int:
         return -(-self._rows(bits) * self._row_words // self.unit) * self.unit
 
+    def scalar(self, bits: int) -> Slot:
+        return Slot(Form(bits, self._row_bits, self._row_words, self.lanes))
+
+    def _any(self, words: int) -> Slot:
+        """Every bit of so many words."""
+        return self.scalar(words // self._row_words * self._row_bits)
+
     def encode(self, number: int, bits: int) -> list[int]:
         """Its words, the same in every lane."""
         rows = (number >> start & ones(self._row_bits) for start in range(0, bits, self._row_bits))
@@ -38,7 +51,13 @@ class BitKernels:
         return words + [0] * (self.words(bits) - len(words))
 
     def leaf(
-        self, name: str, contract: str, counts_as: str, body: Callable[..., None], **words: int
+        self,
+        name: str,
+        contract: str,
+        counts_as: str,
+        body: Callable[..., None],
+        claimed: Callable[[], Claim] | None,
+        **words: int,
     ) -> Routine:
         """Built once for each name. The first of the buffers is the result."""
         if name not in self._routines:
@@ -46,7 +65,7 @@ class BitKernels:
             roles = [Role.OUTPUT] + [Role.INPUT] * len(words)
             pairs = zip(words.items(), roles, strict=False)
             body(builder, *(builder.buffer(n, role, size, self.unit) for (n, size), role in pairs))
-            self._routines[name] = builder.finish(counts_as)
+            self._routines[name] = builder.finish(counts_as, *[claimed()] if claimed else [])
         return self._routines[name]
 
     def copy(self, words: int) -> Routine:
@@ -54,7 +73,10 @@ class BitKernels:
             for offset in _offsets(builder, words, self.unit):
                 builder.store(r + offset, builder.load(a + offset, self.unit))
 
-        return self.leaf(f"copy_{words}_words", "r = a.", "copy", body, r=words, a=words)
+        def claimed() -> Claim:
+            return claim(Copy(), *[self._any(words)] * 2)
+
+        return self.leaf(f"copy_{words}_words", "r = a.", "copy", body, claimed, r=words, a=words)
 
     def select(self, words: int, *, or_zero: bool = False) -> Routine:
         def body(builder: Builder, r: Address, condition: Address, *choices: Address) -> None:
@@ -65,10 +87,14 @@ class BitKernels:
                 difference = builder.apply(Op.AND, builder.xor(a, *b), mask)
                 builder.store(r + offset, builder.xor(*b, difference))
 
+        def claimed() -> Claim:
+            row, choice = self._any(words), Choice((None if or_zero else 1, 0))
+            return claim(choice, row, self.scalar(1), *[row] * (2 - or_zero))
+
         name, other = ("keep", {}) if or_zero else ("select", {"b": words})
         contract = f"r = a where the mask c is set, else {'zeros' if or_zero else 'b'}."
         sizes = {"r": words, "c": self.unit, "a": words} | other
-        return self.leaf(f"{name}_{words}_words", contract, "selection", body, **sizes)
+        return self.leaf(f"{name}_{words}_words", contract, "selection", body, claimed, **sizes)
 
     def logic(self, name: str) -> Routine:
         def body(builder: Builder, r: Address, *masks: Address) -> None:
@@ -77,9 +103,12 @@ class BitKernels:
             builder.store(r, builder.apply(_LOGIC[name], *rows[:2]))
             self._pad(builder, r, 1)
 
+        def claimed() -> Claim:
+            return claim(Logic(_TRUTH_TABLES[name]), *[self.scalar(1)] * len(sizes))
+
         contract = f"r = {'not a' if name == 'not' else f'a {name} b'}, for masks."
         sizes = dict.fromkeys("ra" if name == "not" else "rab", self.unit)
-        return self.leaf(f"mask_{name}", contract, "mask operation", body, **sizes)
+        return self.leaf(f"mask_{name}", contract, "mask operation", body, claimed, **sizes)
 
     def bit_field(self, bits: int, start: int, width: int) -> Routine:
         """A negative start moves the bits up."""
@@ -111,10 +140,15 @@ class BitKernels:
                         move(turn * looped.step + row, size)
             self._pad(builder, r, width)
 
+        def claimed() -> Claim:
+            return claim(Move(start), self.scalar(width), self.scalar(bits))
+
         name = f"bits_{start}_to_{start + width}_of_{bits}".replace("-", "minus_")
         moved = f"a >> {start}" if start >= 0 else f"a << {-start}"
         contract = f"r = the lowest {width} bits of {moved}, for a scalar a of {bits} bits."
-        return self.leaf(name, contract, "shift", body, r=self.words(width), a=self.words(bits))
+        return self.leaf(
+            name, contract, "shift", body, claimed, r=self.words(width), a=self.words(bits)
+        )
 
     def lookup(self, words: int, entries: int, bits: int, *, signed: bool) -> Routine:
         widths = (w for w in (_WIDEST_SCAN, 2) if w <= self._register_words and words % w == 0)
@@ -137,11 +171,16 @@ class BitKernels:
                     total = builder.xor(total, builder.apply(Op.AND, word, mask))
                 builder.store(r + column * width, total)
 
+        def claimed() -> Claim:
+            entry, picks = self._any(words), tuple(row if row < entries else None for row in rows)
+            own = claim(Choice(picks), entry, entry.in_a_row(entries), self.scalar(bits))
+            return replace(own, operands=(own.operands[-1], *own.operands[:-1]))
+
         index = f"|digit - {1 << bits - 1}|" if signed else "`digit`"
         contract = f"r = entry {index} of the table, or zeros past its end. Every entry is read."
         name = f"{'signed_' * signed}lookup_{bits}_bits_in_{entries}_of_{words}_words"
         sizes = {"r": words, "table": entries * words, "digit": self.words(bits)}
-        return self.leaf(name, contract, "table scan", body, **sizes)
+        return self.leaf(name, contract, "table scan", body, claimed, **sizes)
 
     def move(self, single: "BitKernels", bits: int, *, inward: bool) -> Routine:
         """Between the lanes and so many scalars in a row."""
@@ -151,26 +190,55 @@ class BitKernels:
             rows, singles = places if inward else places[::-1]
             whole, rest = divmod(bits, WORD_BITS)
 
+            size, shared = self._row_bits, WORD_BITS // self._row_bits
+            by_squares = size == 1 and bits >= _FEWEST_IN_A_SQUARE
+
+            def move_square(index: Index, length: int) -> None:
+                slices = rows + index * (WORD_BITS * unit)
+                for turn in builder.iterate(0 if inward else WORD_BITS - length):
+                    builder.store(square + (turn + length) * unit, builder.zero(unit))
+                for is_source in (True, False):
+                    if is_source == inward:
+                        for turn in builder.iterate(WORD_BITS):
+                            for word in range(unit):
+                                own = singles + (turn + word * WORD_BITS) * stride + index
+                                copy(own, square + turn * unit + word, 1, is_source)
+                    else:
+                        for turn in builder.iterate(length):
+                            copy(slices + turn * unit, square + turn * unit, unit, is_source)
+                    if is_source:
+                        transpose_square(builder, square, unit, by_logic=False)
+
+            def copy(outer: Address, inner: Address, words: int, is_source: bool) -> None:
+                source, target = (outer, inner) if is_source else (inner, outer)
+                builder.store(target, builder.load(source, words))
+
             def move_word(index: Index, length: int) -> None:
-                size, shared = self._row_bits, WORD_BITS // self._row_bits
                 for word in builder.iterate(unit, unrolled=size > 1):
                     slices = rows + index * (shared * unit) + word, unit, self._rows(length)
                     own = singles + word * (shared * stride) + index, stride, shared
                     _transpose(builder, size, *((slices, own) if inward else (own, slices)))
 
+            if by_squares:
+                square = builder.buffer("square", Role.LOCAL, WORD_BITS * unit, unit)
+            move = move_square if by_squares else move_word
             for index in builder.iterate(whole):
-                move_word(index, WORD_BITS)
+                move(index, WORD_BITS)
             if rest:
-                move_word(Index(whole), rest)
+                move(Index(whole), rest)
             for lane in builder.iterate(0 if inward else self.lanes):
                 single._pad(builder, singles + lane * stride, bits)
+
+        def claimed() -> Claim:
+            ends = self.scalar(bits), replace(single.scalar(bits), copies=self.lanes, stride=stride)
+            return claim(Move(), *ends if inward else ends[::-1])
 
         name, sizes = "pack" if inward else "unpack", (self.words(bits), self.lanes * stride)
         contract = (
             f"r = a's {self.lanes} scalars of {bits} bits, {'in' if inward else 'from'} lanes."
         )
         r, a = sizes if inward else sizes[::-1]
-        return self.leaf(f"{name}_{bits}_bits", contract, "move", body, r=r, a=a)
+        return self.leaf(f"{name}_{bits}_bits", contract, "move", body, claimed, r=r, a=a)
 
     def _rows(self, bits: int) -> int:
         return -(-bits // self._row_bits)

@@ -4,9 +4,12 @@ Numbers are limbs of 32 bits, one in each word, whose products fit a word of ISO
 needed is to multiply by a constant and add.
 """
 
+from flint import fmpz_mat
+
 from etagen.algebra.recoding import Recoding
-from etagen.ir import WORD_BITS, Address, Builder, Op, Role, Routine, Value
+from etagen.ir import WORD_BITS, Address, Builder, Op, Role, Routine, Value, claims
 from etagen.ir.operations import ones
+from etagen.ir.program import Exact, Number
 from etagen.kernels.representation import Representation
 
 _LIMB = 32
@@ -31,6 +34,8 @@ def recoding_routine(kernels: Representation, recoding: Recoding, name: str) -> 
             numbers.in_base_three(r, scalar, length, recoding)
             return
         size, pieces = _limbs(bits), []
+        sums = [[(recoding.offset, list[Number]())] for _ in range(recoding.pieces)]
+        sums[0].append((-1, [numbers.named(scalar, length)]))
         for _ in range(recoding.pieces):
             pieces.append(numbers.start("piece", recoding.offset, size, max(size, length)))
         numbers.add_product(pieces[0], scalar, length, -1, size)
@@ -41,12 +46,29 @@ def recoding_routine(kernels: Representation, recoding: Recoding, name: str) -> 
                 product = numbers.start("quotient", 1 << rounding.shift - 1, wide, length + size)
                 numbers.add_product(product, scalar, length, abs(multiplier), wide)
                 quotient, sign = product + rounding.shift // _LIMB, -1 if multiplier < 0 else 1
-                for piece, entry in zip(pieces, row, strict=True):
+                whole = numbers.named(quotient, wide + length - rounding.shift // _LIMB)
+                for piece, entry, terms in zip(pieces, row, sums, strict=True):
                     numbers.add_product(piece, quotient, size, sign * entry, size)
+                    terms.append((sign * entry, [whole]))
         for index, piece in enumerate(pieces):
             numbers.write(r + index * words, piece, bits)
+            limbs = [builder.load(r + index * words + i, 1) for i in range(size // 2)]
+            builder.note(Exact(Number(limbs, WORD_BITS, bits), sums[index]))
 
-    return kernels.bits.leaf(name, contract, "recoding", body, r=recoding.pieces * words, a=own)
+    def claimed() -> claims.Claim:
+        meaning = claims.Recoding(recoding.offset)
+        if recoding.base == 3:
+            digits = recoding.radix, recoding.stride, recoding.bias
+            meaning = claims.Recoding(recoding.offset, digits=digits)
+        elif recoding.lattice:
+            lattice = recoding.lattice[0]
+            order = abs(int(fmpz_mat(lattice.basis).det()))
+            meaning = claims.Recoding(recoding.offset, lattice.eigenvalue, order)
+        pieces = kernels.bits.scalar(bits).in_a_row(recoding.pieces, words)
+        return claims.claim(meaning, pieces, kernels.bits.scalar(recoding.scalar_bits))
+
+    sizes = {"r": recoding.pieces * words, "a": own}
+    return kernels.bits.leaf(name, contract, "recoding", body, claimed, **sizes)
 
 
 def _limbs(bits: int) -> int:
@@ -66,6 +88,10 @@ class _Numbers:
         for index in builder.iterate(_limbs(bits) // 2):
             self._store_halves(limbs + index * 2, limbs + index * 2 + 1, self._load(source + index))
         return limbs
+
+    def named(self, start: Address, length: int) -> Number:
+        """For a note, as it stands in the end."""
+        return Number([self._load(start + index) for index in range(length)], _LIMB)
 
     def write(self, target: Address, limbs: Address, bits: int) -> None:
         builder, top = self._builder, _limbs(bits) // 2 - 1
@@ -100,9 +126,14 @@ class _Numbers:
         kept = _limbs(whole.bit_length() + 2)
         size = kept + length + 2
         half = ((2 * recoding.offset + 1) << size * _LIMB) // (2 * whole)
-        product = self.start("fraction", half, size, length)
-        self.add_product(product, scalar, length, -((1 << size * _LIMB) // whole), size)
-        fraction, radix = product + (size - kept), self._constant(recoding.radix, 1, "radix")
+        product, unit = self.start("product", half, size, length), (1 << size * _LIMB) // whole
+        self.add_product(product, scalar, length, -unit, size)
+        terms = [(half, []), (-unit, [self.named(scalar, length)])]
+        builder.note(Exact(self.named(product, size), terms))
+        fraction = builder.buffer("fraction", Role.LOCAL, kept, 1)
+        for index in builder.iterate(kept):
+            builder.store(fraction + index, self._load(product + index + (size - kept)))
+        radix = self._constant(recoding.radix, 1, "radix")
 
         def fill(word: Address, digits: int) -> None:
             for _ in builder.iterate(digits):

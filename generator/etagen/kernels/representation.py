@@ -12,6 +12,7 @@ from enum import Enum, auto
 
 from etagen.algebra.domain import Domain
 from etagen.ir import Address, Buffer, Builder, Role, Routine
+from etagen.ir.claims import Slot
 from etagen.ir.steps import Block, Recorder, Span
 from etagen.kernels.bits import BitKernels
 
@@ -63,6 +64,11 @@ class Representation(ABC):
     @abstractmethod
     def description(self) -> str:
         """For the head of a generated file."""
+
+    @property
+    @abstractmethod
+    def element(self) -> Slot:
+        """As routines exchange it."""
 
     @abstractmethod
     def encode(self, element: int) -> list[int]:

@@ -2,12 +2,14 @@
 
 from collections.abc import Iterable, Sequence
 
-from etagen.ir import WORD_BITS, Builder, Op, Value, repeated
+from etagen.ir import WORD_BITS, Address, Builder, Op, Value, repeated
 from etagen.ir.logic import X, Y, Z
 from etagen.ir.operations import byte_matrix
 
 BLOCK_WORDS = 2
 BLOCK_BITS = BLOCK_WORDS * WORD_BITS
+_RADIX = 8
+"""Three stages of a transposition work on this many registers."""
 
 Values = tuple[Value, ...]
 
@@ -117,3 +119,15 @@ def transpose_fields(
                 builder, pair, [apart * field_bits], by_logic=by_logic
             )
     return rows
+
+
+def transpose_square(builder: Builder, square: Address, words: int, *, by_logic: bool) -> None:
+    """In every word of 64 registers, bit i of number j and bit j of number i change places."""
+    for apart, group_step in ((1, _RADIX), (_RADIX, 1)):
+        for group in builder.iterate(_RADIX):
+            places = [square + (group * group_step + i * apart) * words for i in range(_RADIX)]
+            rows = [builder.load(place, words) for place in places]
+            with builder.naming("row"):
+                rows = transpose_fields(builder, rows, apart, by_logic=by_logic)
+            for place, value in zip(places, rows, strict=True):
+                builder.store(place, value)

@@ -115,7 +115,7 @@ class _Side(Tracer):
             self._convert(builder, shape, target, source)
         builder.call(inner, *converted)
         self._other._convert(builder, result, outer[0], converted[0])
-        return builder.finish(), result
+        return builder.finish("", self.layouts.claim(*(shape for _, shape, _ in ends))), result
 
     def _convert(self, builder: Builder, shape: Shape, target: Address, source: Address) -> None:
         """From this side to the other."""

@@ -2,9 +2,11 @@
 
 import re
 import zlib
+from functools import cache
 
 from etagen.identifiers import c_names
 from etagen.ir import Type
+from etagen.ir.claims import Claim, Formula, Slot, claim
 from etagen.kernels.representation import Representation
 from etagen.language.shapes import Shape
 from etagen.language.values import Element, Value
@@ -15,6 +17,7 @@ class Layouts:
         self._representation = representation
         self._types: dict[Shape, Type] = {}
         self._records: dict[str, Type] = {}
+        self.slots, self.claim = cache(self._slots), cache(self._claim)
 
     def words(self, leaf: Shape) -> int:
         kernels = self._representation
@@ -24,6 +27,18 @@ class Layouts:
         if shape not in self._types:
             self._types[shape] = self._new_type(shape)
         return self._types[shape]
+
+    def _claim(self, *parameters: Shape) -> Claim:
+        """Of a formula whose result and operands have these shapes."""
+        return claim(Formula(), *map(self.slots, parameters))
+
+    def _slots(self, shape: Shape) -> list[Slot]:
+        kernels, slots, start = self._representation, [], 0
+        for leaf in shape.leaves:
+            own = kernels.element if leaf.kind is Element else kernels.bits.scalar(leaf.size)
+            slots.append(own.at(start))
+            start += self.words(leaf)
+        return slots
 
     def _new_type(self, shape: Shape) -> Type:
         if issubclass(shape.kind, Value):

@@ -128,7 +128,8 @@ class _Recording(Evaluator):
         self._charge(0)
         self._tracer.steps += recorder.length * formula.is_users
         lower(recorder.block, builder, self._bits.copy, self._sums.arranged)
-        return builder.finish(formula.counts_as), shape
+        claimed = self._layouts.claim(shape, *groups.values())
+        return builder.finish(formula.counts_as, claimed), shape
 
     def constant(self, value: int, name: str) -> Terms:
         return self._sums.constant(value, *c_names([name]) if name else [""])

@@ -2,19 +2,22 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import zip_longest
 from typing import Any
 
 from etagen.ir import WORD_BITS, Address, Builder, Op, Role, Routine, Value
 from etagen.ir.analysis import statement_count
+from etagen.ir.claims import Formula, InRing, Meaning, Test, Total, Trace, claim, linear
 from etagen.ir.operations import ones
-from etagen.ir.program import Count
+from etagen.ir.program import Count, Step
 from etagen.kernels.arrays import MOST_BLOCKS, Packed
 from etagen.kernels.representation import Goal
 from etagen.language import Element
 from etagen.language.evaluator import Setting, Tree
 from etagen.language.reference import Reference
 from etagen.language.shapes import leaves, shape_of
+from etagen.operations.packed_steps import Steps
 
 MOST_STATEMENTS = 800
 """Each counts towards the bound on the stack. A longer formula gains little by staying in place."""
@@ -33,6 +36,8 @@ class _Items:
     known: int | None = None
     table: Address | None = None
     """Of the product by it, for a fixed element."""
+    words: tuple[Value, ...] = ()
+    """Of a fixed element, as it is given."""
 
 
 class OnArrays:
@@ -54,9 +59,11 @@ class OnArrays:
         outputs = [builder.buffer(own, Role.OUTPUT, size, width) for own in arrays[0]]
         inputs = [builder.buffer(own, Role.INPUT, size, width) for own in arrays[1]]
         machine = _InRegisters(self._setting, self.packed, builder)
+        slots: list[Any] = [machine.steps.element] * (len(outputs) + len(inputs))
+        slots += [machine.steps.single.in_a_row(fixed, self._single_words)] * bool(fixed)
         try:
             with machine.active():
-                held = self._fixed(builder, fixed)
+                held = self._fixed(builder, machine.steps, fixed)
                 for turn in builder.iterate(MOST_BLOCKS, limit=count):
                     loads = (builder.load(array + turn * width, width) for array in inputs)
                     results = function([Element(_Items(value)) for value in loads], held)
@@ -65,7 +72,8 @@ class OnArrays:
                         builder.store(array + turn * width, value)
         except _TooLongError:
             return None
-        routine = builder.finish()
+        claimed = claim(Formula(is_elementwise=True), *slots, outputs=len(outputs))
+        routine = builder.finish("", claimed)
         return routine if statement_count(routine) <= MOST_STATEMENTS else None
 
     def dot(self) -> Routine:
@@ -75,53 +83,62 @@ class OnArrays:
         )
         r = builder.buffer("r", Role.OUTPUT, self._single_words, 1)
         arrays = [builder.buffer(own, Role.INPUT, MOST_BLOCKS * width, width) for own in "ab"]
-        parts = len(packed.product(builder, *[builder.zero(width)] * 2))
+        steps, parts = Steps(packed, self._setting.domain, builder), len(packed.wide_parts)
         sums = builder.buffer("sums", Role.LOCAL, parts * width, width)
         places = [sums + index * width for index in range(parts)]
         for place in places:
             builder.store(place, builder.zero(width))
         for turn in builder.iterate(MOST_BLOCKS, limit=count):
-            wide = packed.product(builder, *(builder.load(a + turn * width, width) for a in arrays))
+            wide = steps.product(*(builder.load(a + turn * width, width) for a in arrays))
             for place, part in zip(places, wide, strict=True):
                 builder.store(place, builder.xor(builder.load(place, width), part))
-        builder.store(sums, packed.reduced(builder, [builder.load(own, width) for own in places]))
-        step = -(-packed.bits // WORD_BITS)
+        builder.store(sums, items := steps.reduced([builder.load(own, width) for own in places]))
+        step, before, after = -(-packed.bits // WORD_BITS), [], []
         for index in range(step):
             total = builder.xor(
                 *(builder.load(sums + word, 1) for word in range(index, width, step))
             )
             for half in (bits for bits in (32, 16, 8) if bits >= packed.bits):
                 total = builder.mask(builder.xor(total, builder.shift(total, -half)), ones(half))
-            builder.store(r + index, builder.xor(builder.load(r + index, 1), total))
-        return builder.finish()
+            before.append(builder.load(r + index, 1))
+            after.append(builder.xor(before[-1], total))
+            builder.store(r + index, after[-1])
+        claimed = claim(Total(), steps.single, steps.single, steps.element)
+        builder.note(Step(claimed, [after, before, [items]]))
+        slots = steps.single, steps.element, steps.element
+        return builder.finish("", claim(Formula(is_elementwise=True), *slots, updates=True))
 
     def _begin(self, name: str, contract: str) -> tuple[Builder, Count]:
         builder = Builder(f"packed_{name}", contract)
         builder.counts.append(Count("n", MOST_BLOCKS))
         return builder, builder.counts[0]
 
-    def _fixed(self, builder: Builder, count: int) -> list[Element]:
+    def _fixed(self, builder: Builder, steps: Steps, count: int) -> list[Element]:
         if not count:
             return []
         packed, size = self.packed, self._single_words
         singles = builder.buffer("fixed", Role.INPUT, count * size, 1)
 
-        def everywhere(at: Address) -> Value:
-            words = range(-(-packed.bits // WORD_BITS))
-            return packed.broadcast(builder, [builder.load(at + word, 1) for word in words])
+        def words(at: Address) -> list[Value]:
+            return [builder.load(at + word, 1) for word in range(-(-packed.bits // WORD_BITS))]
 
         step, tables = packed.table_registers * packed.words, None
         if step:
             tables = builder.buffer("tables", Role.LOCAL, count * step, packed.words)
             for turn in builder.iterate(count):
                 for index, row in enumerate(
-                    packed.table_for(builder, everywhere(singles + turn * size))
+                    packed.table_for(
+                        builder, packed.broadcast(builder, words(singles + turn * size))
+                    )
                 ):
                     builder.store(tables + turn * step + index * packed.words, row)
-        return [
-            Element(_Items(everywhere(singles + i * size), table=tables and tables + i * step))
-            for i in range(count)
-        ]
+        elements = []
+        for i in range(count):
+            plain = steps.broadcast(own := words(singles + i * size))
+            elements.append(
+                Element(_Items(plain, table=tables and tables + i * step, words=(*own,)))
+            )
+        return elements
 
 
 class _InRegisters(Reference):
@@ -129,11 +146,12 @@ class _InRegisters(Reference):
 
     def __init__(self, setting: Setting, packed: Packed, builder: Builder) -> None:
         super().__init__(setting)
-        self._packed, self._builder, self._steps = packed, builder, 0
+        self._packed, self._builder, self._count = packed, builder, 0
+        self.steps = Steps(packed, setting.domain, builder)
 
     def value(self, a: _Items) -> Value:
         self._count_step()
-        wide = [self._packed.reduced(self._builder, list(a.wide))] if a.wide else []
+        wide = [self.steps.reduced(list(a.wide))] if a.wide else []
         return self._builder.xor(a.plain, *wide)
 
     def leaps(self, times: int, *, recurs: bool) -> Sequence[int]:
@@ -157,15 +175,15 @@ class _InRegisters(Reference):
         packed, builder, width = self._packed, self._builder, self._packed.words
         for x, y in ((a, b), (b, a)):
             if (factor := y.known) is not None and (packed.maps_cheaply or factor < 2):
-                return self._mapped(x, lambda own, n=factor: self.domain.mul(own, n))
+                by_factor = partial(self.domain.mul, factor)
+                return self._mapped(x, by_factor, self.steps.multiplication, y.plain)
             if y.table:
                 rows = [
                     builder.load(y.table + i * width, width) for i in range(packed.table_registers)
                 ]
-                return _Items(packed.by_table(builder, self.value(x), rows))
-        return _Items(
-            builder.zero(width), tuple(packed.product(builder, self.value(a), self.value(b)))
-        )
+                product = packed.by_table(builder, own := self.value(x), rows)
+                return _Items(self.steps.by_fixed(product, own, y.words))
+        return _Items(builder.zero(width), tuple(self.steps.product(self.value(a), self.value(b))))
 
     def settle(self, a: Any, goal: Goal, name: str) -> Any:
         return _Items(self.value(a)) if a.wide and goal is not Goal.HELD else a
@@ -175,18 +193,24 @@ class _InRegisters(Reference):
         if name == "product" or (name == "frobenius" and not self._packed.maps_cheaply):
             return [_Items(self.value(self.multiply(a, elements[-1])))]
 
+        if name == "trace":
+            return [self._mapped(a, domain.trace, Trace(2, self.steps.modulus))]
+        times = {"frobenius": 1, "root": -1}.get(name) or int(name.removeprefix("leap_"))
+
         def leap(own: int) -> int:
-            for _ in range(int(name.removeprefix("leap_"))):
+            for _ in range(times):
                 own = domain.frob(own)
             return own
 
-        maps = {"frobenius": domain.frob, "root": domain.root, "trace": domain.trace}
-        return [self._mapped(a, maps.get(name, leap))]
+        meaning = InRing(2, [linear(1)], self.steps.modulus, times)
+        return [self._mapped(a, domain.root if times < 0 else leap, meaning)]
 
     def test(self, name: str, a: Any) -> Any:
+        packed, own = self._packed, self.value(a)
         if name == "is_odd":
-            return self._packed.spread(self._builder, self.value(a), 0)
-        return self.logic("not", self._packed.is_nonzero(self._builder, self.value(a)))
+            return self.steps.noted(Test(name), packed.spread(self._builder, own, 0), own)
+        mask = self.steps.noted(Test("is_nonzero"), packed.is_nonzero(self._builder, own), own)
+        return self.logic("not", mask)
 
     def logic(self, name: str, *masks: Any) -> Any:
         op = {"and": Op.AND, "or": Op.OR}.get(name, Op.XOR)
@@ -212,9 +236,12 @@ class _InRegisters(Reference):
         pairs = zip_longest(leaves(a), leaves(b) if b is not None else ())
         return shape.filled(chosen(*pair) for pair in pairs)
 
-    def _mapped(self, a: _Items, function: Callable[..., int]) -> _Items:
+    def _mapped(
+        self, a: _Items, function: Callable[..., int], meaning: Meaning, *others: Value
+    ) -> _Items:
         images = [function(1 << bit) for bit in range(self.domain.degree)]
-        return _Items(self._packed.linear(self._builder, self.value(a), images))
+        result = self._packed.linear(self._builder, own := self.value(a), images)
+        return _Items(self.steps.noted(meaning, result, own, *others))
 
     def _mask(self, mask: Value | int) -> Value:
         self._count_step()
@@ -223,6 +250,6 @@ class _InRegisters(Reference):
         return mask
 
     def _count_step(self) -> None:
-        self._steps += 1
-        if self._steps > 2 * MOST_STATEMENTS or self._builder.length > 8 * MOST_STATEMENTS:
+        self._count += 1
+        if self._count > 2 * MOST_STATEMENTS or self._builder.length > 8 * MOST_STATEMENTS:
             raise _TooLongError

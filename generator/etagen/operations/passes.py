@@ -1,9 +1,12 @@
 """A pass: a formula on one item in each lane, between arrays of single items."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 from etagen.ir import Address, Builder, Role, Routine
+from etagen.ir.claims import Formula as AnyFormula
+from etagen.ir.claims import Slot, claim
 from etagen.language import Element
 from etagen.language.layouts import type_name
 from etagen.language.routines import Formula
@@ -35,7 +38,7 @@ class Passes:
         builder.call(self.unpack, singles, a)
         builder.call(inner, singles, singles)
         builder.call(self.pack, r, singles)
-        return builder.finish("inversion")
+        return builder.finish("inversion", self._tracer.layouts.claim(ELEMENT, ELEMENT))
 
     def around(
         self, name: str, formula: Formula, arguments: Mapping[str, Any], *, is_bare: bool = False
@@ -54,14 +57,16 @@ class Passes:
         shapes = {
             n: s for n, s in arguments.items() if isinstance(s, Shape) and s.kind is not Count
         }
-        places = []
+        places, slots = [], [self._in_a_row(outcome, lanes * outcomes, is_taken=False)]
         for index, (own, shape) in enumerate(shapes.items()):
             if own == "fixed":
                 places.append(builder.typed(own, types.type_of(shape), Role.INPUT))
+                slots.append(types.slots(shape))
                 continue
             limit = inner.counts[index] if inner.counts and shape.is_array else None
             item, length = (shape.parts[0], shape.size) if limit else (shape, 1)
             singles = self._single.layouts.type_of(item.times(lanes * length))
+            slots.append(self._in_a_row(item, lanes * length, is_taken=True))
             source, pack = builder.typed(own, singles, Role.INPUT), self.move("pack", item, is_bare)
             places.append(builder.typed(f"{own}_in_lanes", types.type_of(shape), Role.LOCAL))
             for turn in builder.iterate(length, limit=limit):
@@ -73,7 +78,7 @@ class Passes:
         for turn in builder.iterate(outcomes, limit=inner.counts[0] if is_row else None):
             ends = zip((r, answer), unpack.parameters, strict=True)
             builder.call(unpack, *(place + turn * end.words for place, end in ends))
-        return builder.finish()
+        return builder.finish("", claim(AnyFormula(), *slots))
 
     def move(self, way: str, shape: Shape, is_bare: bool = False) -> Routine:
         if (key := (way, shape, is_bare)) not in self._moves:
@@ -118,7 +123,24 @@ class Passes:
                 )
 
         move(shape, *((r, a) if is_inward else (a, r)))
-        return builder.finish()
+        if stride:
+            return builder.finish()
+        return builder.finish(
+            "", claim(AnyFormula(), types.slots(shape), self._in_a_row(shape, 1, is_taken=True))
+        )
+
+    def _in_a_row(self, item: Shape, count: int, *, is_taken: bool) -> list[Slot]:
+        """Of single items. Lanes that hold less than a formula's element take public ones."""
+        layouts, most = self._single.layouts, self._kernels.element.high if is_taken else None
+        return [
+            replace(
+                slot,
+                high=most if most and most < (slot.high or 0) else slot.high,
+                copies=count,
+                stride=layouts.type_of(item).words,
+            )
+            for slot in layouts.slots(item)
+        ]
 
     def _move_value(
         self,

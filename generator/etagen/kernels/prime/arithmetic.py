@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from etagen.ir import WORD_BITS, Builder, Op, Value, repeated
+from etagen.ir.claims import Form, Slot
+from etagen.ir.program import Exact, Number
 from etagen.kernels.representation import BoundError
 
 Limbs = list[Value]
@@ -62,6 +64,20 @@ class Arithmetic(ABC):
             "they must be: the comment at each call bounds its result, and a wide one may be "
             "negative."
         )
+
+    def slot(self, high: int | None = None) -> Slot:
+        return Slot(Form(self.bits * self.limbs, self.bits, self.lanes, self.lanes), high)
+
+    def wide_slot(self, extent: tuple[int, int], weight: int = 0) -> Slot:
+        """With a weight, it is a sum of so many products."""
+        form = Form(self.bits * self.wide_limbs, self.bits, self.lanes, self.lanes)
+        return Slot(form, extent[1], extent[0], weight * (self.bits < WORD_BITS))
+
+    def exact(self, builder: Builder, result: Limbs, *terms: tuple[int, Limbs]) -> Limbs:
+        """The result, with a note for the proof that it is the whole sum of these multiples."""
+        numbers = [(factor, [Number(limbs, self.bits)] if limbs else []) for factor, limbs in terms]
+        builder.note(Exact(Number(result, self.bits), numbers))
+        return result
 
     def split(self, number: int, count: int) -> list[int]:
         return [(number >> index * self.bits) % (1 << self.bits) for index in range(count)]

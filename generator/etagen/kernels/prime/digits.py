@@ -111,11 +111,10 @@ class Digits(Arithmetic):
         def plus_multiple(low: Limbs, high: Limbs, factor: int, length: int) -> Limbs:
             factors = self.constant(builder, factor, count(factor), "fold")
             starts = enumerate([*low, *[None] * (length - len(low))])
-            return self._carried(
-                builder, [self._column(builder, s, high, factors, i) for i, s in starts]
-            )
+            columns = [self._column(builder, s, high, factors, i) for i, s in starts]
+            return self.exact(builder, self._carried(builder, columns), (1, low), (factor, high))
 
-        high = digits[self.limbs : count(largest)]
+        high = self.exact(builder, digits[: count(largest)], (1, digits))[self.limbs :]
         digits = plus_multiple(digits[: self.limbs], high, self.fold_factor, count(middle))
         top = regrouped(
             builder, digits, self.bits, self.bits, count(middle >> bits), first_bit=bits
@@ -137,7 +136,8 @@ class Digits(Arithmetic):
             for index, digit in enumerate(number)
         ]
         *lower, top = self._carried(builder, columns)
-        return [*lower, self._cut(builder, top)[0]]
+        rest = [*lower, self._cut(builder, top)[0]]
+        return self.exact(builder, rest, (1, number), (-self.p, [quotient]))
 
     def minus_p_if_possible(self, builder: Builder, number: Limbs, length: int) -> Limbs:
         minus_p = Term(1, self.constant(builder, -self.p, self.limbs, "minus_p"))

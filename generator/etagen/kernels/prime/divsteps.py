@@ -9,6 +9,8 @@ from collections.abc import Callable
 from itertools import pairwise
 
 from etagen.ir import WORD_BITS, Address, Builder, Op, Role, Routine, Value
+from etagen.ir.claims import Form, Inversion, Slot, claim
+from etagen.ir.program import Step
 from etagen.kernels.prime.arithmetic import Limbs, Term
 from etagen.kernels.prime.finishing import finishing
 from etagen.kernels.prime.words import Words
@@ -19,6 +21,7 @@ BATCH = 30
 _UNROLLED = 10
 _HALF = WORD_BITS // 2
 _STATE = ("f", "g", "f_row", "g_row", "zeta")
+_WORDS = Slot(Form(WORD_BITS)).in_a_row(len(_STATE))
 
 _Begin = Callable[[str, str], Builder]
 
@@ -33,7 +36,7 @@ def inversion(words: Words, begin: _Begin) -> Routine:
     length, batches = n + 1, -(-steps_for(p.bit_length()) // BATCH)
     steps, transforms = (
         _steps(begin),
-        [_transform(words, begin, modular) for modular in (False, True)],
+        [_transform(words, begin, modular, batches) for modular in (False, True)],
     )
     contract = f"r = 1/a, or 0 for a = 0, by {batches} batches of division steps. a is below p."
     builder = begin("inverse", contract)
@@ -52,7 +55,8 @@ def inversion(words: Words, begin: _Begin) -> Routine:
         for transform, pair in zip(transforms, (fg, de), strict=True):
             builder.call(transform, pair, pair, state)
     builder.call(_signed(words, begin, batches), result, de, fg)
-    return builder.finish("inversion")
+    whole = Inversion("whole", p, words.radix**2)
+    return builder.finish("inversion", claim(whole, *[words.slot(p - 1)] * 2))
 
 
 def _steps(begin: _Begin) -> Routine:
@@ -73,6 +77,7 @@ def _steps(begin: _Begin) -> Routine:
 
     one = builder.constant(1, 1, "one")
     for _ in range(_UNROLLED):
+        before = f, g, f_row, g_row, zeta
         subtracts = mask("subtracts", builder.shift(zeta, 1 - WORD_BITS))
         is_odd = mask("is_odd", op("low_bit", Op.AND, g, one))
         swaps = op("swaps", Op.AND, subtracts, is_odd)
@@ -84,11 +89,13 @@ def _steps(begin: _Begin) -> Routine:
         (f, g), (f_row, g_row) = pairs
         g, f_row = builder.shift(g, -1), builder.shift(f_row, 1)
         zeta = op("zeta", Op.SUBTRACT, op("zeta", Op.XOR, zeta, swaps), one)
+        after = f, g, f_row, g_row, zeta
+        builder.note(Step(claim(Inversion("step"), _WORDS, _WORDS), [after, before]))
     _store(builder, state, [f, g, f_row, g_row, zeta])
-    return builder.finish()
+    return builder.finish("", claim(Inversion("steps", scale=1 << _UNROLLED), _WORDS, updates=True))
 
 
-def _transform(words: Words, begin: _Begin, modular: bool) -> Routine:
+def _transform(words: Words, begin: _Begin, modular: bool, batches: int) -> Routine:
     """Each entry is made positive by adding 2^BATCH, and x + y is taken off for that after."""
     length = words.limbs + 1
     contract = f"r = the state's matrix times the two signed numbers in a, over 2^{BATCH}"
@@ -113,7 +120,13 @@ def _transform(words: Words, begin: _Begin, modular: bool) -> Routine:
         terms = [Term(1, _shifted_down(builder, total)), Term(-1, x), Term(-1, y)]
         results += words.sum(builder, terms, 0, length)
     _store(builder, result, results)
-    return builder.finish()
+    pairs, part = _pair(words, batches), "transform" + "_mod" * modular
+    return builder.finish("", claim(Inversion(part, words.p, 1 << BATCH), pairs, pairs, _WORDS))
+
+
+def _pair(words: Words, batches: int) -> list[Slot]:
+    bound = (batches + 1) * words.p
+    return Slot(Form((words.limbs + 1) * WORD_BITS), bound, -bound).in_a_row(2)
 
 
 def _shifted_down(builder: Builder, number: Limbs) -> Limbs:
@@ -140,7 +153,8 @@ def _signed(words: Words, begin: _Begin, batches: int) -> Routine:
     ending = finishing(words, 2 * bound, words.p - 1)
     total = words.sum(builder, [Term(1, flipped), Term(1, [is_negative])], bound, ending.length)
     _store(builder, result, ending.apply(builder, words, total))
-    return builder.finish()
+    slots = words.slot(words.p - 1), *[_pair(words, batches)[0]] * 2
+    return builder.finish("", claim(Inversion("sign", words.p), *slots))
 
 
 def _load(builder: Builder, address: Address, count: int) -> Limbs:

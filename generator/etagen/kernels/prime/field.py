@@ -1,16 +1,19 @@
 """The routines of a prime field in one layout. Each is built when it is first asked for."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import cached_property, reduce
 from string import ascii_lowercase
 
 from etagen.algebra.domain import PrimeField
 from etagen.ir import WORD_BITS, Abilities, Address, Builder, Op, Role, Routine, Value
+from etagen.ir.claims import Claim, Move, Slot, Test, claim
 from etagen.ir.steps import Recorder
 from etagen.kernels.bits import BitKernels
 from etagen.kernels.prime import divsteps
 from etagen.kernels.prime.across import Across
 from etagen.kernels.prime.arithmetic import Arithmetic, Limbs, Term
+from etagen.kernels.prime.claims import PrimeClaims, add_claim
 from etagen.kernels.prime.finishing import Finishing, finishing
 from etagen.kernels.prime.rows import Rows
 from etagen.kernels.prime.sums import BoundedSums, Shape
@@ -50,6 +53,7 @@ class PrimeKernels(Representation):
         self.has_side_by_side = side_by_side
         self.has_inverse = isinstance(arithmetic, Words)
         self._routines: dict[str, Routine] = {}
+        self._claims = PrimeClaims(arithmetic)
 
     @property
     def description(self) -> str:
@@ -58,6 +62,10 @@ class PrimeKernels(Representation):
             f"{self._arithmetic.describe()} An element that has no such comment, such as an "
             f"operand or a result of a formula, is at most {bound:g}p."
         )
+
+    @property
+    def element(self) -> Slot:
+        return self._arithmetic.slot(self.max_reduced)
 
     def encode(self, element: int) -> list[int]:
         return self._arithmetic.encode(element)
@@ -131,7 +139,8 @@ class PrimeKernels(Representation):
         builder.call(
             self.copy, r, scaled(builder, digits, ratio, "radix_from_words", self.max_reduced)
         )
-        pack = builder.finish()
+        singles = replace(single.element, copies=self.lanes)
+        pack = builder.finish("", self._claims.scaling(ratio, self.element, singles))
 
         builder = self._begin("unpack", f"Element i of the {self.lanes} at r = lane i of a.")
         r = builder.buffer("r", Role.OUTPUT, rows.words, 1)
@@ -142,7 +151,8 @@ class PrimeKernels(Representation):
             r,
             [builder.load(a + i * self.unit, self.unit) for i in range(arithmetic.limbs)],
         )
-        return pack, builder.finish()
+        back = self._claims.scaling(pow(ratio, -1, p), replace(singles, high=p - 1), self.element)
+        return pack, builder.finish("", back)
 
     def scale(self, single: Representation) -> int | None:
         assert isinstance(single, PrimeKernels)
@@ -163,7 +173,11 @@ class PrimeKernels(Representation):
             else:
                 starts = range(0, self.element_words, unit)
                 rows.store(builder, r, [builder.load(a + start, unit) for start in starts])
-            self._routines[name] = builder.finish("move")
+            singles = replace(single.element, high=None, copies=self.lanes, stride=stride)
+            ends = self._arithmetic.slot(), singles
+            self._routines[name] = builder.finish(
+                "move", claim(Move(), *ends if inward else ends[::-1])
+            )
         return self._routines[name]
 
     def _ratio(self, single: "PrimeKernels") -> int:
@@ -191,6 +205,7 @@ class PrimeKernels(Representation):
             contract,
             shape,
             body,
+            self._claims.product(largest, goal, is_square=is_square),
             "reduced multiplication",
         )
 
@@ -215,7 +230,8 @@ class PrimeKernels(Representation):
         )
         routine = self.product(self.capacity * (p - 1), p - 1, is_square=False)
         builder.call(routine, r, a, self.constant(factor % p, label))
-        return builder.finish()
+        ends = self._arithmetic.slot(p - 1), self._arithmetic.slot()
+        return builder.finish("", self._claims.scaling(factor, *ends))
 
     def sum(self, shape: Shape, extent: tuple[int, int], goal: int) -> tuple[Routine, int | None]:
         arithmetic, p = self._arithmetic, self._arithmetic.p
@@ -229,17 +245,17 @@ class PrimeKernels(Representation):
         name = _name(shape) + self._ending_name(offset, ending)
         contract = f"r = {_spelled(shape)}{self._lift(offset)}{ending.describe()}."
         contract += f" {ending.limits('sum')}"
-        routine = self._leaf(name, contract, shape, body, "addition")
-        return routine, offset if ending.changes_nothing else None
+        exact = offset if ending.changes_nothing else None
+        claimed = self._claims.sum(shape, extent, goal, exact)
+        return self._leaf(name, contract, shape, body, claimed, "addition"), exact
 
-    def wide_sum(self, shape: Shape) -> Routine:
+    def wide_sum(self, shape: Shape, weights: Sequence[int]) -> Routine:
         def body(builder: Builder, *inputs: Limbs) -> Limbs:
             return self._arithmetic.wide_sum(builder, self._terms(shape, inputs, in_wide=True))
 
         contract = f"r = {_spelled(shape, in_wide=not self._arithmetic.folds)}, wide."
-        return self._leaf(
-            f"{_name(shape, in_wide=True)}_wide", contract, shape, body, "addition", 1
-        )
+        name, claimed = f"{_name(shape, in_wide=True)}_wide", self._claims.wide_sum(shape, weights)
+        return self._leaf(name, contract, shape, body, claimed, "addition", 1)
 
     def reduce(self, shape: Shape, extent: tuple[int, int], weight: int, goal: int) -> Routine:
         arithmetic, p = self._arithmetic, self._arithmetic.p
@@ -263,20 +279,22 @@ class PrimeKernels(Representation):
         own, contract = self._reduction(text, largest, ending)
         name = "reduce" if shape == ((1, True),) else f"reduce_{_name(shape, in_wide=True)}"
         name += own + self._ending_name(offset, ending)
-        return self._leaf(name, contract, shape, body, "reduction")
+        claimed = self._claims.reduction(extent, weight, goal)
+        return self._leaf(name, contract, shape, body, claimed, "reduction")
 
     @cached_property
     def mul_wide(self) -> Routine:
         contract = f"r = a * b, wide. Method: {self._arithmetic.description}."
-        body = self._arithmetic.product
-        return self._leaf("mul_wide", contract, _elements(2), body, "multiplication", 1)
+        body, claimed = self._arithmetic.product, self._claims.wide_products((0, 1))
+        return self._leaf("mul_wide", contract, _elements(2), body, claimed, "multiplication", 1)
 
     @cached_property
     def sqr_wide(self) -> Routine:
         def body(builder: Builder, a: Limbs) -> Limbs:
             return self._arithmetic.product(builder, a, a)
 
-        return self._leaf("sqr_wide", "r = a^2, wide.", _elements(1), body, "multiplication", 1)
+        contract, claimed = "r = a^2, wide.", self._claims.wide_products((0, 0))
+        return self._leaf("sqr_wide", contract, _elements(1), body, claimed, "multiplication", 1)
 
     @cached_property
     def side_by_side(self) -> Routine:
@@ -286,7 +304,10 @@ class PrimeKernels(Representation):
             return [limb for product in products for limb in product]
 
         contract = "r = ac, bd, ad and bc, all wide, computed side by side in lanes."
-        return self._leaf("mul_side_by_side", contract, _elements(4), body, "fourfold product", 4)
+        claimed = self._claims.wide_products((0, 2), (1, 3), (0, 3), (1, 2))
+        return self._leaf(
+            "mul_side_by_side", contract, _elements(4), body, claimed, "fourfold product", 4
+        )
 
     @cached_property
     def mul_accumulate(self) -> Routine:
@@ -301,7 +322,7 @@ class PrimeKernels(Representation):
         self._store(
             builder, total, after[:n] + arithmetic.minus_p_if_possible(builder, after[n:], n)
         )
-        return builder.finish("multiplication")
+        return builder.finish("multiplication", self._claims.accumulation(self.max_public))
 
     @cached_property
     def inverse(self) -> Routine:
@@ -330,7 +351,8 @@ class PrimeKernels(Representation):
         builder = self._begin(name, text)
         mask = builder.buffer("r", Role.OUTPUT, self.unit, self.unit)
         builder.store(mask, compute(builder, self._input(builder, "a", self._arithmetic.limbs)))
-        return builder.finish("test")
+        operand = self._arithmetic.slot(self._arithmetic.p - 1)
+        return builder.finish("test", claim(Test(name), self.bits.scalar(1), operand))
 
     def _terms(
         self, shape: Shape, inputs: tuple[Limbs, ...], *, in_wide: bool = False
@@ -348,6 +370,7 @@ class PrimeKernels(Representation):
         contract: str,
         shape: Shape,
         body: _Body,
+        claimed: Claim,
         counts_as: str,
         wide_results: int = 0,
     ) -> Routine:
@@ -362,6 +385,7 @@ class PrimeKernels(Representation):
             ]
             self._store(builder, result, body(builder, *inputs))
             self._routines[name] = builder.finish(counts_as)
+        add_claim(self._routines[name], claimed)
         return self._routines[name]
 
     def _begin(self, name: str, contract: str) -> Builder:

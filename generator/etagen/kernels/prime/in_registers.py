@@ -1,5 +1,7 @@
 """The prime fields' arithmetic on users' arrays: see kernels/arrays.py."""
 
+from dataclasses import replace
+
 from etagen.ir import WORD_BITS, Abilities, Address, Builder
 from etagen.kernels.arrays import InRegisters, Registers
 from etagen.kernels.prime.arithmetic import Arithmetic, Term
@@ -23,6 +25,8 @@ class InLimbs(InRegisters):
         self._largest = single.max_public
         self._shift = (arithmetic.radix // single.radix).bit_length() - 1
         self.lanes, self.words = arithmetic.lanes, self._rows.words
+        self.p, self.radix = arithmetic.p, single.radix
+        self.slot = replace(single.element, high=self._largest, copies=self.lanes)
         # One product of short numbers is mostly waiting, and two fit the registers.
         self.at_once = 2 if self.lanes == 8 and arithmetic.limbs <= _MOST_LIMBS_IN_PAIRS else 1
 
@@ -57,6 +61,7 @@ class InItems(InRegisters):
     def __init__(self, items: Items) -> None:
         self._items = items
         self.lanes, self.words = items.lanes, items.words
+        self.slot, self.p, self.radix = items.slot, items.p, items.radix
 
     def load(self, builder: Builder, at: Address, *, is_factor: bool = False) -> Registers:
         return [builder.load(at, self.words)]

@@ -4,6 +4,7 @@ They are in Montgomery's form, for an R of their own width.
 """
 
 from etagen.ir import WORD_BITS, Abilities, Builder, Op, Value, repeated
+from etagen.ir.claims import Form, Slot
 from etagen.ir.operations import ones
 
 HALF_BITS = WORD_BITS // 2
@@ -23,6 +24,8 @@ class Items:
         self.lanes = self.words * WORD_BITS // self.bits if in_lanes else 1
         self.radix = 1 << self.bits
         self._has_minimum = in_lanes and abilities.half_minimum
+        run = self.bits if in_lanes else WORD_BITS
+        self.slot = Slot(Form(self.bits, run, self.words, self.lanes), p - 1)
         halves = "half a word" if self.bits == HALF_BITS else "one word"
         self.description = halves + " in each lane" * in_lanes
 

@@ -1,13 +1,15 @@
 """The routines of a small prime field, whose elements are always below p: see items.py."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
 
 from etagen.algebra.domain import PrimeField
 from etagen.ir import WORD_BITS, Abilities, Address, Builder, Op, Routine, Value
+from etagen.ir.claims import Arithmetic, Claim, Polynomial, Slot, Test, claim, linear
 from etagen.ir.steps import Recorder, Span
 from etagen.kernels.bits import BitKernels
-from etagen.kernels.prime.items import HALF_BITS, Items
+from etagen.kernels.prime.items import Items
 from etagen.kernels.representation import Goal, Representation, Sums, Terms
 
 
@@ -19,12 +21,14 @@ class PackedKernels(Representation):
         self.layout = items
         self.element_words = self.wide_words = items.words
         self.narrow_bytes = items.bits // 8 * (items.bits < WORD_BITS)
-        self.add = self._leaf("add", "r = a + b.", "addition", items.add, "ab")
-        self.sub = self._leaf("sub", "r = a - b.", "addition", items.sub, "ab")
-        self.mul = self._leaf("mul", "r = ab/R.", "reduced multiplication", items.mul, "ab")
-        self.neg = self._leaf("neg", "r = -a.", "addition", self._negative, "a")
-        self.is_zero = self._leaf("is_zero", "r = whether a is 0.", "test", items.is_zero, "a")
-        self.is_odd = self._leaf("is_odd", "r = whether a/R is odd.", "test", self._parity, "a")
+        leaf, equal, product = self._leaf, self._equal_to, self._equal_to({(0, 1): 1}, items.radix)
+        self.add = leaf("add", "r = a + b.", "addition", items.add, equal(linear(1, 1)))
+        self.sub = leaf("sub", "r = a - b.", "addition", items.sub, equal(linear(1, -1)))
+        self.mul = leaf("mul", "r = ab/R.", "reduced multiplication", items.mul, product)
+        self.neg = leaf("neg", "r = -a.", "addition", self._negative, equal(linear(-1)))
+        zero, odd = (claim(Test(n), self.bits.scalar(1), items.slot) for n in ("is_zero", "is_odd"))
+        self.is_zero = leaf("is_zero", "r = whether a is 0.", "test", items.is_zero, zero)
+        self.is_odd = leaf("is_odd", "r = a's lowest bit.", "test", self._lowest_bit, odd)
 
     @property
     def description(self) -> str:
@@ -33,6 +37,10 @@ class PackedKernels(Representation):
         return (
             f"An element a is aR modulo p, for R = 2^{bits}, in {bits} bits{shared}. It is below p."
         )
+
+    @property
+    def element(self) -> Slot:
+        return self.layout.slot
 
     def encode(self, element: int) -> list[int]:
         items = self.layout
@@ -49,28 +57,36 @@ class PackedKernels(Representation):
             builder.store(r, items.add(builder, total, items.mul(builder, x, y)))
 
         sizes = dict.fromkeys("rab", self.unit)
+        total = Arithmetic([{(0,): items.radix, (1, 2): 1}], items.p, items.radix)
+        claimed = partial(claim, total, *[items.slot] * 3, updates=True)
         routines = {name: self.kernel(name) for name in ("add", "sub", "neg", "mul")}
         routines |= dict.fromkeys(("frob", "root", "reduce"), self.copy) | {
             "mul_wide": self.mul,
             "mul_accumulate": self.bits.leaf(
-                "mul_accumulate", "r += ab/R.", "multiplication", accumulate, **sizes
+                "mul_accumulate", "r += ab/R.", "multiplication", accumulate, claimed, **sizes
             ),
         }
         if self.lanes > 1:
             # Users' arrays have this layout already.
             return routines | dict.fromkeys(("pack", "unpack"), self.copy)
         inward, outward = (partial(self._scaled, n) for n in (items.radix**2 % items.p, 1))
+        scaled, plain = (
+            Arithmetic([linear(items.radix)], items.p),
+            self._equal_to(linear(1), items.radix),
+        )
+        stored = claim(scaled, items.slot, replace(items.slot, high=None))
         return routines | {
             "is_zero": self.is_zero,
-            "from_plain": self._leaf("from_plain", "r = aR, for any a below R.", "", inward, "a"),
-            "to_plain": self._leaf("to_plain", "r = a/R.", "", outward, "a"),
+            "from_plain": self._leaf(
+                "from_plain", "r = aR, for any a below R.", "", inward, stored
+            ),
+            "to_plain": self._leaf("to_plain", "r = a/R.", "", outward, plain),
         }
 
     def moves(self, single: Representation) -> tuple[Routine, Routine]:
         """A single element has a word to itself, as a scalar has."""
-        if self.layout.bits == WORD_BITS:
-            return self.copy, self.copy
-        pack, unpack = (self.bits.move(single.bits, HALF_BITS, inward=way) for way in (True, False))
+        bits = self.layout.bits
+        pack, unpack = (self.bits.move(single.bits, bits, inward=way) for way in (True, False))
         return pack, unpack
 
     def _negative(self, builder: Builder, a: Value) -> Value:
@@ -79,18 +95,26 @@ class PackedKernels(Representation):
     def _scaled(self, factor: int, builder: Builder, a: Value) -> Value:
         return self.layout.mul(builder, a, self.layout.splat(builder, factor, "factor"))
 
-    def _parity(self, builder: Builder, a: Value) -> Value:
-        one = self.layout.splat(builder, 1, "one")
-        return builder.apply(Op.AND, self._scaled(1, builder, a), one)
+    def _lowest_bit(self, builder: Builder, a: Value) -> Value:
+        return builder.apply(Op.AND, a, self.layout.splat(builder, 1, "one"))
+
+    def _equal_to(self, value: Polynomial, scale: int = 1) -> Claim:
+        slots = [self.element] * (2 + max(map(max, value)))
+        return claim(Arithmetic([value], self.layout.p, scale), *slots)
 
     def _leaf(
-        self, name: str, contract: str, counts_as: str, compute: Callable[..., Value], inputs: str
+        self,
+        name: str,
+        contract: str,
+        counts_as: str,
+        compute: Callable[..., Value],
+        claimed: Claim,
     ) -> Routine:
         def body(builder: Builder, r: Address, *operands: Address) -> None:
             builder.store(r, compute(builder, *(builder.load(at, self.unit) for at in operands)))
 
-        sizes = dict.fromkeys("r" + inputs, self.unit)
-        return self.bits.leaf(name, contract, counts_as, body, **sizes)
+        sizes = dict.fromkeys("rab"[: 1 + len(claimed.operands)], self.unit)
+        return self.bits.leaf(name, contract, counts_as, body, lambda: claimed, **sizes)
 
 
 class _CanonicalSums(Sums):
@@ -108,6 +132,9 @@ class _CanonicalSums(Sums):
         return ((1, self._call("mul", self.settle(a), self.settle(b))),) if a and b else ()
 
     def apply(self, name: str, operands: Sequence[Terms]) -> list[Span]:
+        if name == "is_odd":
+            plain_one = self.constant(pow(self._kernels.layout.radix, -1, self._p), "plain_one")
+            operands = [self.multiply(operands[0], plain_one)]
         return [self._call("mul" if name == "product" else name, *map(self.settle, operands))]
 
     def _factor(self, number: int) -> int:

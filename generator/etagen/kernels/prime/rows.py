@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from etagen.ir import WORD_BITS, Abilities, Address, Builder, Op, Value
+from etagen.ir.program import Exact, Number
 from etagen.kernels.prime.arithmetic import Arithmetic, Limbs, regrouped
 from etagen.kernels.shuffles import BLOCK_WORDS, blocks_of, interleave, joined
 
@@ -45,6 +46,9 @@ class Rows:
         lanes, length = self._lanes, self._length
         with builder.naming("word"):
             words = regrouped(builder, limbs, self._arithmetic.bits, WORD_BITS, length)
+            builder.note(
+                Exact(Number([*words], WORD_BITS), [(1, [Number(limbs, self._arithmetic.bits)])])
+            )
             if self._rounds is None:
                 for first, sides in self._pairs(row):
                     pair = interleave(builder, tuple(words[first : first + 2]))

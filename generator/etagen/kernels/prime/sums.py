@@ -38,7 +38,7 @@ class Kernels(Protocol):
     def sum(self, shape: Shape, extent: tuple[int, int], goal: int) -> tuple[Routine, int | None]:
         """The result is at most `goal`. If it is the sum plus a fixed offset, that is given."""
 
-    def wide_sum(self, shape: Shape) -> Routine: ...
+    def wide_sum(self, shape: Shape, weights: Sequence[int]) -> Routine: ...
 
     def product(self, largest: int, goal: int, *, is_square: bool) -> Routine:
         """With its reduction."""
@@ -168,7 +168,8 @@ class BoundedSums(Sums):
         # A reduction is long. With a copy of it for every sum, a Miller step outgrows the cache.
         while len(terms) > 1 or terms[0][0] != 1:
             some, others = terms[:MAX_TERMS], terms[MAX_TERMS:]
-            span = self._sum(self._kernels.wide_sum(_shape(some)), some, is_wide=True)
+            weights = [self._weights.get(part, 1) for _, part in some]
+            span = self._sum(self._kernels.wide_sum(_shape(some), weights), some, is_wide=True)
             self._weights[span] = self._weight(some)
             for _, part in some:
                 self._factors.pop(part, None)

@@ -46,7 +46,11 @@ class Words(Arithmetic):
                 for count, term in sorted(zip(counts, terms, strict=True), key=lambda t: t[0] < 0):
                     for _ in range(abs(count)):
                         total = self._with_term(builder, total, term, count > 0, length)
-        return _padded(builder, total, length)
+        total = _padded(builder, total, length)
+        if any(start + len(limbs) > length for _, limbs, start in terms):
+            multiples = ((factor << start * WORD_BITS, limbs) for factor, limbs, start in terms)
+            self.exact(builder, total, *multiples)
+        return total
 
     def wide_sum(self, builder: Builder, terms: Sequence[Term]) -> Limbs:
         return self.sum(builder, terms, 0, self.wide_limbs)
@@ -103,7 +107,7 @@ class Words(Arithmetic):
     def divided(self, builder: Builder, wide: Limbs, offset: int, length: int) -> Limbs:
         total = self.low_half_divided(builder, wide[: self.limbs])
         builder.comment("the high half")
-        high = wide[self.limbs :][:length]
+        high = wide[self.limbs :]
         terms = [Term(1, total), Term(1, high)]
         if len(high) < length:
             # With no word for its sign, the high half is made positive before it is widened.
@@ -143,13 +147,15 @@ class Words(Arithmetic):
                 multiple = [builder.apply(Op.MULTIPLY, quotient, c)]
             return self.sum(builder, [Term(1, low), Term(1, multiple)], 0, length)
         minus_p = self.constant(builder, -self.p, length, "minus_p")
-        return self.row(builder, number[:length], minus_p, quotient, length)
+        rest = self.row(builder, number[:length], minus_p, quotient, length)
+        return self.exact(builder, rest, (1, number), (-self.p, [quotient]))
 
     def minus_p_if_possible(self, builder: Builder, number: Limbs, length: int) -> Limbs:
         p = self.constant(builder, self.p, self.limbs, "p")
         with builder.naming("less_p"):
             less, borrow = self._chain(builder, Op.SUBTRACT_BORROW, number, p, len(number))
-        return self.chosen(builder, borrow, number[:length], less)
+        rest = self.chosen(builder, borrow, number[:length], less)
+        return self.exact(builder, rest, (1, number), (-self.p, []), (self.p, [borrow]))
 
     def short_combination(self, builder: Builder, factors: Limbs, numbers: Sequence[int]) -> Limbs:
         """Of numbers below p, over 2^64, and below p. The factors add up to less than 2^63."""

@@ -10,6 +10,7 @@ from collections.abc import Iterable
 from etagen.algebra.small.polynomial import to_digits
 from etagen.ir import Abilities, Builder, Op, Value
 from etagen.ir.logic import X, Y, Z
+from etagen.ir.program import TritOperation
 
 Digit = tuple[Value, ...]
 
@@ -75,15 +76,16 @@ class Trits(Coefficients):
             if other_sign == sign and not total[0].possible & digit[0].possible:
                 total = builder.xor(total[0], digit[0]), builder.xor(total[1], digit[1])
             elif other_sign == sign:
-                total = self._add(builder, total, digit)
+                total = _noted(builder, self._add(builder, total, digit), total, digit)
             else:
                 pair = (total, digit) if sign > 0 else (digit, total)
-                sign, total = 1, self._subtract(builder, *pair)
-        return total if sign > 0 else (total[0], builder.xor(*total))
+                sign, total = 1, _noted(builder, self._subtract(builder, *pair), *pair)
+        return total if sign > 0 else _noted(builder, (total[0], builder.xor(*total)), total)
 
     def multiply(self, builder: Builder, a: Digit, b: Digit) -> Digit:
         nonzero = builder.product(Op.AND, a[0], b[0])
-        return nonzero, builder.apply(Op.AND, builder.xor(a[1], b[1]), nonzero)
+        _, sign = _noted(builder, (nonzero, builder.xor(a[1], b[1])), a, b)
+        return _noted(builder, (nonzero, builder.apply(Op.AND, sign, nonzero)), a, b)
 
     @staticmethod
     def _is_product(digit: Digit) -> bool:
@@ -105,14 +107,20 @@ class Trits(Coefficients):
         return nonzero, builder.apply(Op.AND, left, right)
 
 
+def _noted(builder: Builder, result: Digit, *operands: Digit) -> Digit:
+    builder.note(TritOperation(result, operands))
+    return result
+
+
 def _sum_of_products(builder: Builder, products: list[Digit]) -> Digit:
     """Another sum of six operations ignores the sign of a zero, so one mask at the end will do."""
     (nonzero, sign), *others = [(digit[0], digit[1].operands[0]) for digit in products]
     for other_nonzero, other_sign in others:
         flips = builder.apply(Op.AND, builder.xor(other_sign, nonzero, sign), other_nonzero)
-        sign = builder.xor(sign, flips)
+        operands, sign = ((nonzero, sign), (other_nonzero, other_sign)), builder.xor(sign, flips)
         nonzero = builder.apply(Op.OR, builder.xor(nonzero, other_nonzero), flips)
-    return nonzero, builder.apply(Op.AND, sign, nonzero)
+        _noted(builder, (nonzero, sign), *operands)
+    return _noted(builder, (nonzero, builder.apply(Op.AND, sign, nonzero)), (nonzero, sign))
 
 
 class TritsByLogic(Trits):

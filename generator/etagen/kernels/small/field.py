@@ -1,7 +1,7 @@
 """The routines of one field in one layout. Each is built when it is first asked for."""
 
 from collections.abc import Callable, Sequence
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from string import ascii_lowercase
 from typing import Any
 
@@ -9,10 +9,12 @@ from etagen.algebra.small.field import FiniteField
 from etagen.algebra.small.polynomial import terms
 from etagen.ir import Address, Builder, Role, Routine
 from etagen.ir.analysis import cost_in_operations
+from etagen.ir.claims import Slot, Test, claim
 from etagen.ir.steps import Recorder
 from etagen.kernels.bits import BitKernels
 from etagen.kernels.representation import Representation
 from etagen.kernels.small import conditions, leap, quadratic
+from etagen.kernels.small.claims import RingClaims
 from etagen.kernels.small.coefficients import Digit
 from etagen.kernels.small.columns import for_each_column, row
 from etagen.kernels.small.layout import Layout
@@ -64,6 +66,7 @@ class FieldKernels(Representation):
         self.wide_words = layout.size(self._wide_length)
         self.packed_bytes = item_bits(field.degree) // 8 * (field.characteristic == 2)
         self.prepared_words = multiplier.prepared_words
+        self.claims = RingClaims(field, layout)
         self._reduction = Reduction(field)
         self.masked_sums = MaskedSums(layout, field.degree)
         self.has_quadratic_table = quadratic.has_table(self)
@@ -77,6 +80,10 @@ class FieldKernels(Representation):
     @property
     def description(self) -> str:
         return self.layout.describe(self.degree)
+
+    @property
+    def element(self) -> Slot:
+        return self.claims.element
 
     def encode(self, element: int) -> list[int]:
         return self.layout.encode([element] * self.layout.lanes, self.degree)
@@ -139,12 +146,15 @@ class FieldKernels(Representation):
 
     @cached_property
     def prepare(self) -> Routine:
-        return self.multiplier.preparation_routine("prepare", "table")
+        routine = self.multiplier.preparation_routine("prepare", "table")
+        routine.claims.append(self.claims.preparation(routine))
+        return routine
 
     @cached_property
     def mul_prepared(self) -> Routine:
         name = "mul_prepared" if self.prepared_words else "mul_wide"
-        return self.multiplier.product_routine(name, "multiplication")
+        claimed = self.claims.wide_product(self.prepare if self.prepared_words else None)
+        return self.multiplier.product_routine(name, "multiplication", claimed)
 
     @cached_property
     def mul_wide(self) -> Routine:
@@ -152,14 +162,14 @@ class FieldKernels(Representation):
             return self.mul_prepared
         ops, result = self._begin("mul_wide", "r = a * b, wide.", self._wide_length)
         self._by_table(ops, result, *self._inputs(ops, "ab"))
-        return ops.builder.finish("multiplication")
+        return ops.builder.finish("multiplication", self.claims.wide_product())
 
     @cached_property
     def mul_accumulate(self) -> Routine:
         ops, total = self._begin("mul_accumulate", "r += a * b, wide.", self._wide_length)
         product = self._wide_product(ops, *self._inputs(ops, "ab"))
         ops.builder.call(self.sum((1, 1), wide=True), total, total, product)
-        return ops.builder.finish()
+        return ops.builder.finish("", self.claims.accumulation)
 
     @cached_property
     def mul(self) -> Routine:
@@ -172,7 +182,7 @@ class FieldKernels(Representation):
             self._store_reduced(ops, result, multiplier.product(ops, *operands))
         else:
             ops.builder.call(self.reduce((1,)), result, self._wide_product(ops, *operands))
-        return ops.builder.finish("multiplication")
+        return ops.builder.finish("multiplication", self.claims.product)
 
     @cached_property
     def product(self) -> Routine:
@@ -183,7 +193,7 @@ class FieldKernels(Representation):
         wide = ops.buffer("wide", Role.LOCAL, self._wide_length)
         self._by_table(ops, wide, *self._inputs(ops, "ab"))
         ops.builder.call(self.reduce((1,)), result, wide)
-        return ops.builder.finish()
+        return ops.builder.finish("", self.claims.product)
 
     def tower_product(self, count: int) -> Routine | None:
         return self._tower_product if self.tower and count % self.tower.at_once == 0 else None
@@ -207,7 +217,7 @@ class FieldKernels(Representation):
             square = ops.buffer("square", Role.LOCAL, m)
             ops.builder.call(self.mul, square, a, a)
             ops.builder.call(self.mul, result, square, a)
-        return ops.builder.finish(noun)
+        return ops.builder.finish(noun, self.claims.frobenius(1))
 
     @cached_property
     def quadratic_root(self) -> Routine:
@@ -232,7 +242,7 @@ class FieldKernels(Representation):
             with ops.builder.naming("root"):
                 length = max(copy.polynomial.length + copy.shift for copy in copies)
                 self._store_reduced(ops, result, ops.shifted_sum(copies, length))
-            return ops.builder.finish("root")
+            return ops.builder.finish("root", self.claims.frobenius(-1))
         parts = [ops.buffer(f"a{j}", Role.LOCAL, m) for j in range(p)]
         for address, phase in zip(parts, (first, *others), strict=True):
             ops.store(address, phase, m)
@@ -240,7 +250,7 @@ class FieldKernels(Representation):
             factor = self.constant(root, f"x_to_{j}_over_{p}")
             ops.builder.call(self.mul, parts[j], parts[j], factor)
         ops.builder.call(self.sum((1,) * p), result, *parts)
-        return ops.builder.finish("root")
+        return ops.builder.finish("root", self.claims.frobenius(-1))
 
     @cached_property
     def trace(self) -> Routine:
@@ -250,7 +260,7 @@ class FieldKernels(Representation):
         self.layout.store(builder, result, total)
         rest = row(self.layout, result + self.layout.digit_words, self._digits - 1)
         for_each_column(builder, self.layout, [rest], [], lambda _: [self.layout.zero(builder)])
-        return builder.finish("test")
+        return builder.finish("test", self.claims.trace)
 
     @cached_property
     def is_zero(self) -> Routine:
@@ -280,7 +290,7 @@ class FieldKernels(Representation):
             builder.call(
                 self.reduce((1,)), result + turn * size, wide + turn * (wide_words * size // words)
             )
-        return builder.finish("tower multiplication")
+        return builder.finish("tower multiplication", self.claims.tower_product(words // size))
 
     @cached_property
     def _leaps(self) -> leap.Leaps | None:
@@ -297,7 +307,8 @@ class FieldKernels(Representation):
 
     def _build_leap(self, length: int) -> Routine:
         if single := self._single:
-            return leap.lane_by_lane(self.layout, self.moves(single), single._leap(length))
+            claimed = self.claims.frobenius(length)
+            return leap.lane_by_lane(self.layout, self.moves(single), single._leap(length), claimed)
         assert self._leaps is not None
         return self._leaps.routine(length)
 
@@ -317,13 +328,17 @@ class FieldKernels(Representation):
             inputs,
             lambda column: ring.sum(builder, zip(signs, column, strict=True)),
         )
-        return builder.finish("addition")
+        return builder.finish("addition", self.claims.sum(signs, is_wide=wide))
 
     def _test(self, name: str, contract: str, compute: conditions.Test) -> Routine:
         def body(builder: Builder, r: Address, a: Address) -> None:
             builder.store(r, compute(builder, self.layout, a, self.degree))
 
-        return self.bits.leaf(name, contract, "test", body, r=self.unit, a=self.element_words)
+        test = Test("is_negative" if compute is conditions.is_negative else name)
+        claimed = partial(claim, test, self.bits.scalar(1), self.element)
+        return self.bits.leaf(
+            name, contract, "test", body, claimed, r=self.unit, a=self.element_words
+        )
 
     def _build_reduce(self, signs: Signs) -> Routine:
         name = "reduce" if signs == (1,) else f"reduce_{_sum_name(signs)}"
@@ -342,7 +357,7 @@ class FieldKernels(Representation):
                     [Shifted(ops.load(a, length), 0, s) for a, s in pairs], length
                 )
             self._store_reduced(ops, result, wide)
-        return ops.builder.finish("reduction")
+        return ops.builder.finish("reduction", self.claims.reduction(signs))
 
     def _store_reduced(self, ops: Polynomials[Any], result: Address, wide: Polynomial[Any]) -> None:
         if self.reduces_by_shifts or wide.length <= self.degree:

@@ -4,6 +4,7 @@ import struct
 from dataclasses import dataclass
 
 from etagen.ir import WORD_BITS, Abilities, Address, Builder, repeated
+from etagen.ir.claims import Form, Slot
 from etagen.kernels.small.coefficients import Coefficients, Digit, coefficients_for
 
 
@@ -54,6 +55,9 @@ class Layout:
     def size(self, length: int) -> int:
         """The words that a polynomial of so many coefficients takes."""
         return self.digits(length) * self.digit_words
+
+    def slot(self, length: int) -> Slot:
+        return Slot(Form(length, self.digit_bits, self.words, self.lanes, self.planes))
 
     def word_offset(self, index: int, plane: int = 0) -> int:
         """Where the first instance has its coefficients from 64 * index on."""

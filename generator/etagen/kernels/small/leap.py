@@ -12,7 +12,9 @@ from typing import NamedTuple, Protocol
 
 from etagen.algebra.small.field import FiniteField
 from etagen.ir import WORD_BITS, Address, Builder, Role, Routine
+from etagen.ir.claims import Claim
 from etagen.kernels.small.byte_matrices import OPERANDS, ByteMatrices
+from etagen.kernels.small.claims import RingClaims
 from etagen.kernels.small.columns import for_each_column, row
 from etagen.kernels.small.layout import Layout
 from etagen.kernels.small.masked_sums import MaskedSums
@@ -29,6 +31,7 @@ class Kernels(Protocol):
     field: FiniteField
     layout: Layout
     masked_sums: MaskedSums
+    claims: RingClaims
     element_words: int
 
     @property
@@ -125,7 +128,7 @@ class Leaps(ABC):
             builder.call(kernels.mul, total, total, stride, comment=f"total * z^{bits}")
             add_chunk(total, top + (turn + 1) * -size)
         builder.call(kernels.copy, result, total)
-        return builder.finish("leap")
+        return builder.finish("leap", kernels.claims.frobenius(length))
 
     @property
     def _chunks(self) -> int:
@@ -191,7 +194,9 @@ class _ByMatrices(Leaps):
         return add_chunk
 
 
-def lane_by_lane(layout: Layout, moves: tuple[Routine, Routine], single: Routine) -> Routine:
+def lane_by_lane(
+    layout: Layout, moves: tuple[Routine, Routine], single: Routine, claim: Claim
+) -> Routine:
     """The leap of one instance, in each lane."""
     (pack, unpack), name = moves, single.name.removeprefix("x1_")
     builder, element = layout.routine(name, f"{single.name} in each lane."), single.parameters[0]
@@ -204,4 +209,4 @@ def lane_by_lane(layout: Layout, moves: tuple[Routine, Routine], single: Routine
     for lane in builder.iterate(layout.lanes):
         builder.call(single, *[singles + lane * element.words] * 2)
     builder.call(pack, result, singles)
-    return builder.finish("leap")
+    return builder.finish("leap", claim)

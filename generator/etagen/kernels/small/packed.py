@@ -46,6 +46,7 @@ class _Bits(Packed):
         self._ring, self._degree = ring, ring.degree
         self.bits, self.words = item_bits(ring.degree), words
         self.lanes = words * WORD_BITS // self.bits
+        self.wide_parts = [(0, ring.degree)]
 
     def constant(self, builder: Builder, number: int) -> Value:
         return builder.constant(repeated(number, self.words, self.bits), self.words)
@@ -171,6 +172,12 @@ class _Shuffles(_Bytes):
 
 class _Carryless(_Bits):
     method = "carry-less products, and Barrett's reduction"
+
+    def __init__(self, ring: QuotientRing, words: int) -> None:
+        super().__init__(ring, words)
+        length, bits = 2 * ring.degree - 1, self.bits
+        self.wide_parts = [(0, min(length, bits)), (bits, length - bits)]
+        self.wide_parts += [(WORD_BITS, ring.degree - 1)] * (bits == BLOCK_BITS)
 
     def product(self, builder: Builder, a: Value, b: Value) -> Registers:
         """The low and the high item of each; or for whole blocks, its three parts."""

@@ -42,7 +42,7 @@ def root_routine(kernels: Kernels) -> Routine:
         table = sums.table(f"roots_for_{name}_powers", (solve(1 << power) for power in powers))
         builder.call(sums.routine(len(powers)), total, place, table)
     builder.call(kernels.copy, result, total)
-    return builder.finish("quadratic root")
+    return builder.finish("quadratic root", kernels.claims.quadratic_root)
 
 
 def _solver(field: FiniteField) -> Callable[[int], int]:

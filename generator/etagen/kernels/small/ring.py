@@ -47,7 +47,7 @@ class RingKernels(FieldKernels):
         builder.store(top, builder.mask(builder.load(top, 1), ones(n % WORD_BITS)))
         for spare in range(words, self.element_words):
             builder.store(result + spare, builder.zero(1))
-        return builder.finish("leap")
+        return builder.finish("leap", self.claims.frobenius(length))
 
     @cached_property
     def _twice(self) -> Routine:

@@ -9,12 +9,10 @@ from functools import cached_property
 from itertools import product
 
 from etagen.ir import WORD_BITS, Address, Builder, Index, Role, Routine
-from etagen.kernels.shuffles import BLOCK_WORDS, blocks_of, interleave, joined, transpose_fields
+from etagen.ir.claims import Move, claim
+from etagen.kernels.shuffles import BLOCK_WORDS, blocks_of, interleave, joined, transpose_square
 from etagen.kernels.small.columns import Strip, for_each_column, row
 from etagen.kernels.small.layout import Layout
-
-_RADIX = 8
-"""Three stages of the bit transposition work on this many registers."""
 
 
 class Transposition:
@@ -47,7 +45,9 @@ class Transposition:
         move = self._move_slices if layout.digit_bits == 1 else self._move_word_lanes
         with builder.naming("lanes"):
             move(builder, singles, rows, inward)
-        return builder.finish()
+        in_a_row = replace(self._single.slot(self._length), copies=layout.lanes)
+        ends = layout.slot(self._length), in_a_row
+        return builder.finish("", claim(Move(), *ends if inward else ends[::-1]))
 
     def _move_word_lanes(
         self, builder: Builder, singles: Address, rows: Address, inward: bool
@@ -104,16 +104,7 @@ class Transposition:
         contract = "In every word of 64 registers, bit i of r[j] and bit j of r[i] change places."
         builder = self._layout.routine("transpose_bits", contract, on_stack=True)
         square = builder.buffer("r", Role.OUTPUT, WORD_BITS * words, words)
-        for apart, group_step in ((1, _RADIX), (_RADIX, 1)):
-            for group in builder.iterate(_RADIX):
-                places = [square + (group * group_step + i * apart) * words for i in range(_RADIX)]
-                rows = [builder.load(place, words) for place in places]
-                with builder.naming("row"):
-                    rows = transpose_fields(
-                        builder, rows, apart, by_logic=self._layout.abilities.ternary_logic
-                    )
-                for place, value in zip(places, rows, strict=True):
-                    builder.store(place, value)
+        transpose_square(builder, square, words, by_logic=self._layout.abilities.ternary_logic)
         return builder.finish()
 
 

@@ -1,15 +1,17 @@
 """The routines on residues that all formulas share: the changes of base, and the way to words."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import cached_property
 
 from etagen.algebra.prime.residues import LANE_RADIX, MODULUS_BITS, residue_system
 from etagen.ir import WORD_BITS, Address, Builder, Op, Role, Routine, Value
+from etagen.ir.claims import Claim, Conversion, Residues, Slot, claim
 from etagen.ir.steps import Recorder
 from etagen.kernels.bits import BitKernels
 from etagen.kernels.prime.arithmetic import regrouped
 from etagen.kernels.prime.field import PrimeKernels
-from etagen.kernels.prime.residues.lanes import WORDS, Factors, Lanes, Wide
+from etagen.kernels.prime.residues.lanes import MAX_FOLDED, WORDS, Factors, Lanes, Wide
 from etagen.kernels.prime.residues.sums import ResidueSums
 from etagen.kernels.prime.words import Words
 from etagen.kernels.representation import Companion, Representation
@@ -35,6 +37,9 @@ class ResidueKernels(Companion):
         self.element_words = self.wide_words = 2 * WORDS
         self.waiting_words = _WAITING_WORDS
         self.max_reduced = _MAX_REDUCED_MULTIPLE * self.system.p
+        bases = self.system.first, self.system.second
+        moduli, scales = tuple(b.moduli for b in bases), tuple(b.scales for b in bases)
+        self.form = Residues(self.system.p, moduli, scales, MAX_FOLDED)
         self._routines: dict[str, Routine] = {}
 
     @property
@@ -46,6 +51,13 @@ class ResidueKernels(Companion):
             f"modulo two bases of {count} primes below 2^{MODULUS_BITS}, each times a constant, "
             f"and below 2^{MODULUS_BITS} + 2^26. M is the first base's product, and N the second's."
         )
+
+    @property
+    def element(self) -> Slot:
+        return self._slot("element")
+
+    def _slot(self, stage: str) -> Slot:
+        return Slot(self.form.at(stage), self.max_reduced)
 
     def encode(self, element: int) -> list[int]:
         system = self.system
@@ -129,7 +141,7 @@ class ResidueKernels(Companion):
             builder.store(r, builder.zero(WORDS))
             builder.call(self._words.kernel(name), r, words)
 
-        return self.bits.leaf(name, contract, "test", body, r=WORDS, a=self.element_words)
+        return self.bits.leaf(name, contract, "test", body, None, r=WORDS, a=self.element_words)
 
     def _to_second(self, count: int) -> Routine:
         def body(builder: Builder, results: list[Address], works: list[Address]) -> None:
@@ -151,7 +163,9 @@ class ResidueKernels(Companion):
             "For each product z that waits in w, with the digits of q below 2^52: the second base "
             "of (z + qp)/M goes to r, and its digits replace those of q."
         )
-        return self._change("to_second_base", contract, count, body)
+        return self._change(
+            "to_second_base", contract, count, body, ["second", "digits"], ["waiting"]
+        )
 
     def _to_first(self, count: int) -> Routine:
         def body(builder: Builder, results: list[Address], works: list[Address]) -> None:
@@ -170,9 +184,14 @@ class ResidueKernels(Companion):
             "The first base of each r, from its digits d in w. It is the sum of dN/n, less N times "
             "the rounded sum of d/2^50. That is exact for a number below N/4."
         )
-        return self._change("to_first_base", contract, count, body)
+        return self._change(
+            "to_first_base", contract, count, body, ["element"], ["second", "digits"]
+        )
 
-    def _change(self, name: str, contract: str, count: int, body: Callable[..., None]) -> Routine:
+    def _change(
+        self, name: str, contract: str, count: int, body: Callable[..., None], *stages: list[str]
+    ) -> Routine:
+        """The stages are those of its results, and of its operands."""
         name += f"_of_{count}"
         if name not in self._routines:
             builder, sizes = (
@@ -183,8 +202,20 @@ class ResidueKernels(Companion):
                 n: builder.buffer(n, Role.OUTPUT, count * size, WORDS) for n, size in sizes.items()
             }
             body(builder, *([starts[n] + i * sizes[n] for i in range(count)] for n in sizes))
-            self._routines[name] = builder.finish("base change")
+            results, operands = (
+                tuple(self._place(stage, i) for i in range(count) for stage in own)
+                for own in stages
+            )
+            self._routines[name] = builder.finish(
+                "base change", Claim(Conversion(), results, operands)
+            )
         return self._routines[name]
+
+    def _place(self, stage: str, index: int) -> Slot:
+        """In the two parameters of a change of base."""
+        if stage in ("waiting", "digits"):
+            return replace(self._slot(stage), parameter=1, offset=index * _WAITING_WORDS)
+        return self._slot(stage).at(index * self.element_words + WORDS * (stage == "second"))
 
     def _entry(self, count: int) -> Routine:
         name, size = f"from_words_of_{count}", self._words.element_words
@@ -214,12 +245,15 @@ class ResidueKernels(Companion):
         with builder.naming("digit"):
             digits = regrouped(builder, words, WORD_BITS, _DIGIT_BITS, count)
         factor = system.first.product**2 * pow(self._words.radix, -1, system.p)
+        values = [factor * LANE_RADIX**i % system.p for i in range(count)]
         for base, lanes in enumerate(self.bases(builder)):
-            values = (factor * LANE_RADIX**i % system.p for i in range(count))
             rows = [lanes.constant(lanes.base.wide(v), f"place_{i}") for i, v in enumerate(values)]
             wides = lanes.accumulated([lanes.start()], [list(zip(digits, rows, strict=True))])
             self.wait(builder, base, r, wides, [True])
-        return builder.finish("conversion")
+        meaning = Conversion(system.first.product * pow(self._words.radix, -1, system.p), values)
+        return builder.finish(
+            "conversion", claim(meaning, self._slot("waiting"), self._words.element)
+        )
 
     @cached_property
     def _exit(self) -> Routine:
@@ -227,7 +261,8 @@ class ResidueKernels(Companion):
         r = builder.buffer("r", Role.OUTPUT, self._words.element_words, 1)
         a = builder.buffer("a", Role.INPUT, self.element_words, WORDS)
         digits = builder.buffer("digits", Role.LOCAL, WORDS, WORDS)
-        builder.store(digits, *self.bases(builder)[1].digits([builder.load(a + WORDS, WORDS)]))
+        with builder.region(claim(Conversion(), self._slot("digits"), self.element), digits, a):
+            builder.store(digits, *self.bases(builder)[1].digits([builder.load(a + WORDS, WORDS)]))
         builder.call(self._words_of_digits(), r, digits)
         return builder.finish("conversion")
 
@@ -244,7 +279,8 @@ class ResidueKernels(Companion):
         total = words.short_combination(builder, [*digits, _overflow(builder, digits)], weights)
         for index, limb in enumerate(total):
             builder.store(r + index, limb)
-        return builder.finish()
+        meaning = Conversion(words.radix * pow(system.first.product, -1, p))
+        return builder.finish("", claim(meaning, words.slot(p - 1), self._slot("digits")))
 
 
 def _spread(builder: Builder, start: Address, count: int) -> list[Value]:

@@ -41,6 +41,10 @@ class Linear:
         return form
 
     @property
+    def polynomial(self) -> Polynomial:
+        return {(): self.lift} | {(operand,): factor for factor, operand in self.terms}
+
+    @property
     def largest_lane(self) -> int:
         """As a factor."""
         return self._unfolded if self._unfolded < LANE_RADIX else MAX_FOLDED

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from etagen.algebra.prime.residues import LANE_RADIX, MODULUS_BITS, Base, Row
 from etagen.ir import WORD_BITS, Builder, Op, Value, repeated
 from etagen.ir.operations import ones
+from etagen.ir.program import Exact, Number
 
 WORDS = 8
 MAX_FOLDED = (1 << MODULUS_BITS) + (1 << 26)
@@ -94,9 +95,12 @@ class Lanes:
             products = [builder.product(Op.MULTIPLY_ADD_LOW_52, zero, v, factors) for v in values]
             pairs = zip(products, quotients, strict=True)
             rests = [builder.product(Op.MULTIPLY_ADD_LOW_52, *pair, negated) for pair in pairs]
-            return [
-                builder.mask(rest, repeated(LANE_RADIX - 1, WORDS), "low_52_bits") for rest in rests
-            ]
+            mask = repeated(LANE_RADIX - 1, WORDS)
+            digits = [builder.mask(rest, mask, "low_52_bits") for rest in rests]
+        for own in zip(digits, values, quotients, strict=True):
+            digit, v, q, f, n = (Number([x], _RADIX_BITS) for x in (*own, factors, negated))
+            builder.note(Exact(digit, [(1, [v, f]), (1, [q, n]), (-LANE_RADIX, [q])]))
+        return digits
 
     def times(self, value: Value, factor: int) -> Value:
         """By a small positive factor, with no reduction."""

@@ -78,7 +78,7 @@ class ResidueSums(Sums):
         form = Linear.of(polynomial, bounds, self._system)
         if form.largest > self._kernels.max_reduced:
             return self._reduced(meaning)
-        return self._record(LinearStep(self._kernels, form), operands, form.largest)
+        return self._record(LinearStep(self._kernels, form, bounds), operands, form.largest)
 
     def _as_factor(self, meaning: _Expanded) -> _Expanded:
         """Its products are reduced by themselves, and so once for a + t and a - t."""
@@ -120,7 +120,7 @@ class ResidueSums(Sums):
             form = Quadratic.of(polynomial, bounds, self._system)
             if (largest := form.largest(self._system)) > self._kernels.max_reduced:
                 raise BoundError(f"a sum of products could reduce to {largest // self._system.p}p")
-            span = self._record(Reduction(self._kernels, form), operands, largest)
+            span = self._record(Reduction(self._kernels, form, bounds), operands, largest)
             self._sources[span] = meaning
             return span
 

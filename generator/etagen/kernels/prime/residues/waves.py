@@ -1,12 +1,13 @@
 """A reduction is mostly waiting. So all that are ready are done together, as one *wave*."""
 
 from collections.abc import Hashable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import count
 from typing import Protocol
 
 from etagen.algebra.prime.residues import LANE_RADIX, ResidueSystem
 from etagen.ir import Address, Builder, Role, Routine
+from etagen.ir.claims import Claim, OnResidues, Residues, Slot, claim
 from etagen.ir.steps import Block, Inline, Repeat, Span, Step, Temporary, runs, steps_in
 from etagen.ir.types import Type
 from etagen.kernels.prime.residues.forms import Linear, Quadratic
@@ -17,6 +18,7 @@ _LONGEST_WAVE = 24
 
 class Kernels(Protocol):
     system: ResidueSystem
+    form: Residues
     element_words: int
     waiting_words: int
     max_reduced: int
@@ -45,23 +47,28 @@ class Kernels(Protocol):
 class LinearStep(Inline):
     kernels: Kernels
     form: Linear
+    bounds: Sequence[int]
 
     def write(self, builder: Builder, result: Address, *operands: Address) -> None:
-        values = []
-        for base, lanes in enumerate(self.kernels.bases(builder)):
-            loaded = [builder.load(operand + base * WORDS, WORDS) for operand in operands]
-            values.append(self.form.write(builder, lanes, loaded, MAX_FOLDED))
-        for base, value in enumerate(values):
-            builder.store(result + base * WORDS, value)
+        slots = (Slot(self.kernels.form, bound) for bound in (self.form.largest, *self.bounds))
+        claimed, values = claim(OnResidues([(0, [(None, self.form.polynomial)])]), *slots), []
+        with builder.region(claimed, result, *operands):
+            for base, lanes in enumerate(self.kernels.bases(builder)):
+                loaded = [builder.load(operand + base * WORDS, WORDS) for operand in operands]
+                values.append(self.form.write(builder, lanes, loaded, MAX_FOLDED))
+            for base, value in enumerate(values):
+                builder.store(result + base * WORDS, value)
 
 
 @dataclass(eq=False)
 class Reduction(Inline):
     kernels: Kernels
     form: Quadratic
+    bounds: Sequence[int]
 
     def write(self, builder: Builder, result: Address, *operands: Address) -> None:
         alone = _Wave(self.kernels, _Room(1), [(self.form, list(range(len(operands))))])
+        alone.bounds = dict(enumerate(self.bounds))
         alone.write(builder, result, *operands)
 
 
@@ -79,12 +86,34 @@ class _Wave(Inline):
     room: _Room
     members: list[tuple[Quadratic, list[int]]] = field(default_factory=list)
     """Each with the numbers of its operands among the wave's."""
+    bounds: dict[int, int] = field(default_factory=dict)
 
     def write(self, builder: Builder, result: Address, *operands: Address) -> None:
         kernels, room = self.kernels, self.room
         work = room.address = room.address or builder.buffer(
             "waiting", Role.LOCAL, room.most * kernels.waiting_words, WORDS
         )
+        with builder.region(self._claim(), work, *operands):
+            self._multiply(builder, work, operands)
+        kernels.reduce(builder, result, work, len(self.members))
+
+    def _claim(self) -> Claim:
+        element, waiting = self.kernels.form, Slot(self.kernels.form.at("waiting"))
+        sums, results = [], []
+        for (form, numbers), slot in zip(
+            self.members, waiting.in_a_row(len(self.members)), strict=True
+        ):
+            products = [
+                (numbers[i], {tuple(numbers[j] for j in m): c for m, c in other.polynomial.items()})
+                for i, other in form.products
+            ]
+            sums.append((form.constant, products))
+            results.append(replace(slot, high=form.largest(self.kernels.system)))
+        operands = (Slot(element, bound) for _, bound in sorted(self.bounds.items()))
+        return claim(OnResidues(sums), results, *operands)
+
+    def _multiply(self, builder: Builder, work: Address, operands: Sequence[Address]) -> None:
+        kernels = self.kernels
         for base, lanes in enumerate(kernels.bases(builder)):
             loaded = [builder.load(operand + base * WORDS, WORDS) for operand in operands]
             for group in kernels.groups(len(self.members)):
@@ -100,7 +129,6 @@ class _Wave(Inline):
                 wides = lanes.accumulated([lanes.start(form.constant) for form in forms], products)
                 place = work + group.start * kernels.waiting_words
                 kernels.wait(builder, base, place, wides, [form.folds_digits for form in forms])
-        kernels.reduce(builder, result, work, len(self.members))
 
 
 def in_waves(block: Block, kernels: Kernels) -> None:
@@ -133,6 +161,7 @@ def _wave(steps: list[Step], wave: _Wave, depth: int, moved: dict[Temporary, Spa
         assert isinstance(step.routine, Reduction)
         numbers = [operands.setdefault(span, len(operands)) for span in step.spans[1:]]
         wave.members.append((step.routine.form, numbers))
+        wave.bounds |= zip(numbers, step.routine.bounds, strict=True)
         moved[step.spans[0].temporary] = whole.part(index * size, size)
     wave.room.most = max(wave.room.most, len(steps))
     names = ", ".join(step.result_label for step in steps if step.result_label)

@@ -5,6 +5,7 @@ from functools import cached_property
 from itertools import groupby
 
 from etagen.ir import Address, Role, Routine
+from etagen.ir.claims import Claim
 from etagen.kernels.small.layout import Layout
 from etagen.kernels.small.registers import Registers
 
@@ -56,7 +57,7 @@ class Multiplier(ABC):
         """Needed only where `prepared_words` is not zero."""
         raise NotImplementedError
 
-    def product_routine(self, name: str, counts_as: str = "") -> Routine:
+    def product_routine(self, name: str, counts_as: str = "", *claims: Claim) -> Routine:
         right = "b, given its table" if self.prepared_words else "b"
         contract = f"r = a * {right}, for polynomials of {self.length} coefficients, not reduced."
         ops = self._begin(name, f"{contract} Method: {self.description}.")
@@ -67,7 +68,7 @@ class Multiplier(ABC):
         else:
             b = ops.buffer("b", Role.INPUT, self.length)
         self.write_product(ops, result, a, b)
-        return ops.builder.finish(counts_as)
+        return ops.builder.finish(counts_as, *claims)
 
     def preparation_routine(self, name: str, counts_as: str = "") -> Routine:
         contract = f"r = the table for multiplying by b, which has {self.length} coefficients."
