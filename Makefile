@@ -61,7 +61,7 @@ help:
 	@echo 'make demo       generate GF(2^1223), build it, test it and time a pairing'
 	@echo 'make test       run the tests'
 	@echo 'make test-all   run the cases that CI leaves out too, and then the sweep'
-	@echo 'make sweep      build and test random requests: COUNT=100 SEED=1'
+	@echo 'make sweep      prove, build and test random requests: COUNT=100 SEED=1 ARGS=--no-build'
 	@echo 'make sweep-primes  the same for primes at the edges of words and digits: PRIMES=400'
 	@echo 'make lint       check style, types and imports'
 	@echo 'make bench      measure against the targets and the peers'
@@ -88,13 +88,13 @@ test: $(ENVIRONMENT)
 
 test-all: $(ENVIRONMENT)
 	$(BIN)/pytest -n auto --dist worksteal --wide $(ARGS)
-	$(MAKE) sweep sweep-primes
+	$(MAKE) sweep sweep-primes ARGS=
 
 sweep: $(ENVIRONMENT)
-	PYTHONPATH=tests $(BIN)/python -m sweep --count $(COUNT) --first $(FIRST) $(SEED:%=--seed %)
+	PYTHONPATH=tests $(BIN)/python -m sweep --count $(COUNT) --first $(FIRST) $(SEED:%=--seed %) $(ARGS)
 
 sweep-primes: $(ENVIRONMENT)
-	PYTHONPATH=tests $(BIN)/python -m sweep.primes $(PRIMES) $(FIRST)
+	PYTHONPATH=tests $(BIN)/python -m sweep.primes $(PRIMES) $(FIRST) $(ARGS)
 
 lint: lint-python lint-c
 

@@ -11,6 +11,7 @@ if TYPE_CHECKING:
         Catalogue,
         Options,
         PaperTables,
+        Proof,
         Report,
         Scaling,
         Tuning,
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
         check,
         generate,
         info,
+        prove,
         regenerate,
         tune,
     )
@@ -47,6 +49,7 @@ __all__ = [
     "EtagenError",
     "Options",
     "PaperTables",
+    "Proof",
     "Report",
     "Scaling",
     "Tuning",
@@ -58,6 +61,7 @@ __all__ = [
     "generate",
     "info",
     "load",
+    "prove",
     "regenerate",
     "tune",
 ]

@@ -7,6 +7,7 @@ from os import PathLike
 from pathlib import Path
 from typing import Unpack
 
+from etagen import proof
 from etagen.bundle import Report, Sources, render, report
 from etagen.errors import EtagenError
 from etagen.folder import OvertakenError, check_writable, differences, write_bundle
@@ -31,11 +32,13 @@ __all__ = [
     "Options",
     "PaperRow",
     "PaperTables",
+    "Proof",
     "Report",
     "Scaling",
     "Speed",
     "Timing",
     "Tuning",
+    "Verdict",
     "bench",
     "bench_paper",
     "bench_threads",
@@ -43,11 +46,13 @@ __all__ = [
     "check",
     "generate",
     "info",
+    "prove",
     "regenerate",
     "tune",
 ]
 
 _Name = str | PathLike[str]
+_MOST_FILES_SHOWN = 3
 
 
 @dataclass(frozen=True)
@@ -68,6 +73,29 @@ class Tuning:
     """Of the finalists. The winner is first."""
     tried: int
     untried: int
+
+
+@dataclass(frozen=True)
+class Verdict:
+    isa: str
+    routine: str
+    is_assembly: bool
+    fault: str | None
+    """Why it is not proved."""
+
+
+@dataclass(frozen=True)
+class Proof:
+    """True if every routine is proved."""
+
+    verdicts: tuple[Verdict, ...]
+
+    @property
+    def unproved(self) -> list[Verdict]:
+        return [verdict for verdict in self.verdicts if verdict.fault]
+
+    def __bool__(self) -> bool:
+        return not self.unproved
 
 
 def generate(
@@ -124,6 +152,28 @@ def check(
     """One line for each file that `regenerate` would change. It writes nothing."""
     again = regeneration(Path(folder), named({"field": field, **options}), progress)
     return differences(Path(folder), render(again.sources, progress))
+
+
+def prove(folder: _Name, *, formulas: _Name | None = None, progress: Progress = silent) -> Proof:
+    """Prove the routines of the bundle in a folder, which must be as etagen wrote it."""
+    path = Path(folder)
+    sources = regeneration(path, named({"formulas": formulas}), progress).sources
+    if changed := differences(path, render(sources, progress)):
+        shown = "; ".join(changed[:_MOST_FILES_SHOWN]) + "; and more" * bool(
+            changed[_MOST_FILES_SHOWN:]
+        )
+        raise EtagenError(
+            f"The folder is not as this etagen writes it, so a proof would be of other code "
+            f"({shown}). Undo the edits, or write it again with etagen regenerate."
+        )
+    every = [(own, routine) for own in sources.targets for routine in own.routines]
+    verdicts: list[Verdict] = []
+    for own in sources.targets:
+        for routine, fault in proof.faults(own.routines, own.speller_of):
+            level, is_assembly = own.plan.method.target.name, bool(own.speller_of(routine))
+            verdicts.append(Verdict(level, f"{own.plan.prefix}_{routine.name}", is_assembly, fault))
+            progress("Proving routines", len(verdicts), len(every))
+    return Proof(tuple(verdicts))
 
 
 def bench(

@@ -15,7 +15,9 @@ def follow(options, message):
         return options | {"field": match[1]}
     if re.search(r"Leave it out|Drop either", cause):
         return _without(options, re.findall(_OPTION, cause)[:1])
-    match = re.search(rf"[Uu]se ((?:{_SETTING} ?)+)|[Ll]eave out (--\S+(?: and --\S+)?)", cause)
+    match = re.search(
+        rf"[Uu]se ((?:{_SETTING} ?)+)|[Ll]eave out ((?:--[a-z-]+(?:, | and )?)+)", cause
+    )
     if match is None:
         return None
     if match[1] is None:

@@ -9,6 +9,8 @@ from pathlib import Path
 from random import Random
 from tempfile import TemporaryDirectory
 
+import click
+
 import etagen
 from etagen.algebra.primes import is_probable_prime
 from support.bundles import CHECKOUT, Build
@@ -65,8 +67,12 @@ def draw(number):
     return p, options | {"amalgamate": options.get("emit") != "nasm"}
 
 
-def check(p, options, folder):
+def check(p, options, folder, builds):
     etagen.generate(hex(p), folder, prefix="k", **options)
+    proof = etagen.prove(folder, formulas=options.get("formulas"))
+    assert proof, [f"{own.routine}: {own.fault}" for own in proof.unproved]
+    if not builds:
+        return
     build = Build(folder).make_library()
     result = build.make("test")
     assert (result.returncode, result.stderr) == (0, ""), result.stdout + result.stderr
@@ -75,20 +81,24 @@ def check(p, options, folder):
             compare_extremes(k, PrimeField(p))
 
 
-def main(cases, first):
+@click.command()
+@click.argument("cases", type=int)
+@click.argument("first", type=int)
+@click.option("--build/--no-build", default=True, help="Without it, bundles are only proved.")
+def main(cases, first, build):
     failed = []
     for number in range(first, first + cases):
         p, options = draw(number)
         print(f"case {number}: {p:#x} {options}", flush=True)
         with TemporaryDirectory(prefix="etagen-sweep-") as parent:
             try:
-                check(p, options, Path(parent) / "k")
+                check(p, options, Path(parent) / "k", build)
             except Exception as error:
                 failed.append(number)
                 print(f"  FAILED: {error!r}"[:400], flush=True)
     print(f"{cases} primes. These cases failed: {failed}")
-    return bool(failed)
+    sys.exit(bool(failed))
 
 
 if __name__ == "__main__":
-    sys.exit(main(*map(int, sys.argv[1:])))
+    main()

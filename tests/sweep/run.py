@@ -15,7 +15,7 @@ from sweep import trial
 _LINES_OF_A_FAILURE = 25
 
 
-def sweep(cases, count, kept, say):
+def sweep(cases, count, kept, say, *, builds=True):
     """Goes on until `count` of these numbered cases have been built or have failed."""
     tally = Counter(built=0, refused=0, skipped=0, failed=0)
     for number, case in cases:
@@ -23,7 +23,7 @@ def sweep(cases, count, kept, say):
         start = time.monotonic()
         with TemporaryDirectory(prefix="etagen-sweep-") as parent:
             folder = Path(parent) / "bundle"
-            outcome = _attempt(case, folder, tally, lambda line: say(f"  {line}"))
+            outcome = _attempt(case, folder, tally, lambda line: say(f"  {line}"), builds)
             if outcome == "failed" and folder.exists():
                 shutil.copytree(folder, kept / str(number), dirs_exist_ok=True)
                 say(f"  The bundle is in {kept / str(number)}")
@@ -35,13 +35,15 @@ def sweep(cases, count, kept, say):
     return tally
 
 
-def _attempt(case, folder, tally, say):
+def _attempt(case, folder, tally, say, builds):
     try:
         refusals, is_written = trial.generate(case.options, folder, say)
         tally["refused"] += refusals
         if not is_written:
             return "given up"
-        trial.check(case, folder)
+        trial.prove(folder)
+        if builds:
+            trial.check(case, folder)
     except pytest.skip.Exception as reason:
         say(reason)
         return "skipped"

@@ -46,6 +46,7 @@ def test_advice_that_leads_nowhere_is_a_failure(tmp_path, monkeypatch):
         ("Use --mul auto --curve-b -1.", {"mul": "auto", "curve_b": "-1"}),
         ("--mul is for others. Leave it out.", {}),
         ("It has no use. Leave out --mul.", {}),
+        ("Leave out --window, --mul and --unroll, and more.", {}),
         ("Use another U.", None),
     ],
 )

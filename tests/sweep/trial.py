@@ -36,9 +36,13 @@ def generate(options, folder, say):
     return len(refused), False
 
 
+def prove(folder):
+    """It refuses a folder that `regenerate` would change, too."""
+    result = invoke("prove", folder)
+    assert result.exit_code == 0, f"prove: {result.output}"
+
+
 def check(case, folder):
-    result = invoke("regenerate", folder, "--check")
-    assert result.exit_code == 0, f"regenerate --check: {result.output}"
     result = Build(folder, case.compiler, case.level).make("test")
     # Not every tool has -Werror, so whatever one says on standard error counts.
     assert (result.returncode, result.stderr) == (0, ""), result.stdout + result.stderr

@@ -13,6 +13,7 @@ from etagen.emit.x86.gas import GasPrinter
 from etagen.emit.x86.listing import Listing
 from etagen.emit.x86.nasm import NasmPrinter
 from etagen.emit.x86.peachpy import PeachPyPrinter
+from etagen.emit.x86.spelling import Speller
 from etagen.errors import FormulaError, NoSuchCombinationError
 from etagen.ir import Buffer, Routine, Type
 from etagen.ir.analysis import callees, is_constant_time, with_callees, workspace_words
@@ -151,6 +152,11 @@ class Sources:
         end = {"gas": "assembly.c", "nasm": "routines.asm"}.get(self.emit, "leaves.py")
         in_assembly = {f"{self.plan.prefix}_{end}": self.entries} if self.entries else {}
         return in_assembly | {file.name: file.routines for file in self.c_files}
+
+    def speller_of(self, routine: Routine) -> Speller | None:
+        """None if the routine is in C."""
+        printer = self._printer_of(routine)
+        return None if isinstance(printer, CPrinter) else printer.speller
 
     def _part_of_files(self, *, in_c: bool) -> list[RoutineFile]:
         def own(file: RoutineFile) -> list[Routine]:

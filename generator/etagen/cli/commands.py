@@ -28,6 +28,7 @@ Examples:
   etagen --field 2^283 --formulas ladder.py
   etagen info --field 2^3041
   etagen regenerate vendor/b163 --field 2^283
+  etagen prove vendor/b163
   etagen bench --field 2^1223 --isa sse2,avx2 --mul comb,bitslice
 """
 
@@ -135,6 +136,27 @@ def regenerate(folder: str, check: bool, force: bool, **options: Any) -> None:
         differences = etagen.check(folder, progress=progress, **options)
     click.echo("\n".join(differences) or "The bundle is up to date.")
     sys.exit(1 if differences else 0)
+
+
+@main.command(short_help="Prove the kernels of the bundle in DIR.")
+@click.argument("folder", metavar="DIR", shell_complete=completion.paths("dir"))
+@click.option(
+    "--formulas",
+    metavar="FILE",
+    help="The file that the bundle was made with. It is run.",
+    shell_complete=completion.paths("file"),
+)
+@json_option
+def prove(folder: str, formulas: str | None, as_json: bool) -> None:
+    """Prove that each kernel of the bundle in DIR meets its contract, that each call meets its
+    callee's, and that any assembly computes the same.
+
+    Exits 1 and lists the routines that are not proved, if there are any.
+    """
+    with progress_bar() as progress:
+        proof = etagen.prove(folder, formulas=formulas, progress=progress)
+    (messages.show_json if as_json else messages.show_proof)(proof)
+    sys.exit(0 if proof else 1)
 
 
 @main.command()

@@ -11,10 +11,10 @@ import click
 from etagen.titles import field_title
 
 if TYPE_CHECKING:
-    from etagen.api import Benchmark, Bundle, Catalogue, PaperTables, Report, Scaling
+    from etagen.api import Benchmark, Bundle, Catalogue, PaperTables, Proof, Report, Scaling
 
 
-def show_json(record: "Benchmark | Catalogue | PaperTables | Report | Scaling") -> None:
+def show_json(record: "Benchmark | Catalogue | PaperTables | Proof | Report | Scaling") -> None:
     click.echo(json.dumps(asdict(record), indent=2))
 
 
@@ -32,6 +32,23 @@ def show_report(report: "Report") -> None:
     _show_choices(report)
     show_table("\nCosts", (), report.costs.items())
     click.echo(f"\nSecurity: {report.security}")
+
+
+def show_proof(proof: "Proof") -> None:
+    rows = []
+    for isa in dict.fromkeys(verdict.isa for verdict in proof.verdicts):
+        own = [verdict for verdict in proof.verdicts if verdict.isa == isa]
+        proved = [verdict for verdict in own if not verdict.fault]
+        in_assembly = sum(verdict.is_assembly for verdict in proved)
+        rows.append(
+            (
+                isa,
+                f"{len(proved)} of {len(own)}" + f", {in_assembly} in assembly" * bool(in_assembly),
+            )
+        )
+    show_table("Routines proved", (), rows)
+    if not proof:
+        show_table("\nNOT proved", (), ((own.routine, str(own.fault)) for own in proof.unproved))
 
 
 def show_table(title: str, header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:

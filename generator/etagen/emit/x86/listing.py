@@ -56,9 +56,9 @@ class Listing(ABC):
     """Begins a name that belongs to one routine."""
 
     def __init__(self, instructions: InstructionSet, prefix: str) -> None:
-        self._speller = Speller(instructions)
+        self.speller = Speller(instructions)
         self._prefix = prefix
-        self.allocated = self._speller.allocated
+        self.allocated = self.speller.allocated
 
     def frame_bytes(self, routine: Routine, *, optimised: bool) -> int:
         """No compiler has a say in it."""
@@ -86,7 +86,7 @@ class Listing(ABC):
 
     def _dirties_vectors(self, routine: Routine) -> bool:
         has_any = any(name.isdigit() for name in self._written(routine))
-        return has_any and self._speller.instructions.has_avx2
+        return has_any and self.speller.instructions.has_avx2
 
     def _saved(self, routine: Routine) -> tuple[str, ...]:
         """The general registers that an entry to it keeps for C."""
@@ -97,7 +97,7 @@ class Listing(ABC):
         for step in self.allocated(routine).steps:
             match step:
                 case Compute():
-                    (mnemonic, operands), note = self._speller.spell(step), step.note
+                    (mnemonic, operands), note = self.speller.spell(step), step.note
                     if isinstance(step.kind, Instruction) and step.kind.op is Op.LOGIC:
                         note += f" = {formula(step.kind.immediate)}"
                     yield Line(f"{mnemonic} {', '.join(map(self._operand, operands))}", note)
@@ -115,7 +115,7 @@ class Listing(ABC):
 
     def _constants(self) -> Iterator[Constant]:
         """Those of the routines that have been printed."""
-        for place in self._speller.constants:
+        for place in self.speller.constants:
             words = words_of(place)
             zeros = next((n for n, word in enumerate(reversed(words)) if word), len(words))
             rows = [words[start : start + 4] for start in range(0, len(words) - zeros, 4)]
@@ -142,7 +142,7 @@ class Listing(ABC):
         return f"[{' + '.join(parts)}]"
 
     def _constant_label(self, place: Buffer | Literal) -> str:
-        return f"{self._prefix}_const_{self._speller.constant_name(place)}"
+        return f"{self._prefix}_const_{self.speller.constant_name(place)}"
 
     def _frame_label(self, place: Buffer | Literal | None) -> str:
         return self.LOCAL + (place.name if place else "spills")

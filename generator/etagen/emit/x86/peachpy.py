@@ -37,7 +37,7 @@ _SIZES = {1: "qword", 2: "oword", 4: "hword"}
 
 class PeachPyPrinter:
     def __init__(self, instructions: InstructionSet, prefix: str) -> None:
-        self._speller = Speller(instructions)
+        self.speller = Speller(instructions)
         self._prefix = prefix
 
     @staticmethod
@@ -48,25 +48,25 @@ class PeachPyPrinter:
 
     def mixes_constants(self, routine: Routine) -> bool:
         """PeachPy takes only constants of one size in a function."""
-        steps = (s for s in self._speller.allocated(routine).steps if isinstance(s, Compute))
-        operands = (operand for step in steps for operand in self._speller.spell(step)[1])
+        steps = (s for s in self.speller.allocated(routine).steps if isinstance(s, Compute))
+        operands = (operand for step in steps for operand in self.speller.spell(step)[1])
         places = (operand.place for operand in operands if isinstance(operand, Memory))
         return len({place.words for place in places if isinstance(place, Literal)}) > 1
 
     def frame_bytes(self, routine: Routine, *, optimised: bool) -> int:
-        return SAVED_BYTES + self._speller.allocated(routine).frame_bytes
+        return SAVED_BYTES + self.speller.allocated(routine).frame_bytes
 
     def source(self, routines: Sequence[Routine]) -> str:
         functions = [self._function(routine) for routine in routines]
         constants = []
-        for place, name in self._speller.constants.items():
+        for place, name in self.speller.constants.items():
             words = ", ".join(f"{word:#x}" for word in words_of(place))
             kind = "uint64" + f"x{place.words}" * (place.words > 1)
             constants.append(f"{name.upper()}_WORDS = Constant.{kind}({words})")
         return "\n\n".join(filter(None, ["\n".join(constants), *functions]))
 
     def _function(self, routine: Routine) -> str:
-        code = self._speller.allocated(routine)
+        code = self.speller.allocated(routine)
         names = [buffer.name for buffer in routine.parameters]
         names += ["work"] * bool(workspace_words(routine))
         head = [f"# {line}" for line in heading(routine)]
@@ -84,7 +84,7 @@ class PeachPyPrinter:
             body += [f"SUB(rsp, {rest})", f"MOV([rsp + {code.frame_bytes}], rax)"]
         body += [line for step in code.steps for line in self._step(step, code)]
         body += [f"MOV(rsp, [rsp + {code.frame_bytes}])"] * bool(code.frame_bytes)
-        body += ["VZEROUPPER()"] * self._speller.instructions.has_avx2
+        body += ["VZEROUPPER()"] * self.speller.instructions.has_avx2
         return "\n".join([*head, *(INDENT + line for line in [*body, "RETURN()"])])
 
     def _step(self, step: Step, code: Allocated) -> list[str]:
@@ -97,7 +97,7 @@ class PeachPyPrinter:
             case LoopEnd(number, counter, stride, limit):
                 place = self._operand(counter, code)
                 return [f"ADD({place}, {stride})", f"CMP({place}, {limit})", f"JB(loop_{number})"]
-        mnemonic, operands = self._speller.spell(step)
+        mnemonic, operands = self.speller.spell(step)
         texts = [self._operand(operand, code) for operand in operands]
         if step.kind is Basic.SCALE and operands[-1] in range(128, 256):
             # PeachPy would encode this factor as one byte, which the processor takes as negative.
@@ -109,7 +109,7 @@ class PeachPyPrinter:
             return plain_operand(operand)
         place, offset = operand.place, operand.offset
         if isinstance(place, Literal):
-            return f"{self._speller.constant_name(place).upper()}_WORDS"
+            return f"{self.speller.constant_name(place).upper()}_WORDS"
         if operand.base is None:
             offset += code.frame[place]
         parts = [operand.base.name if operand.base else "rsp"]
