@@ -111,9 +111,19 @@ def test_each_listed_combination_can_be_asked_for():
 
 def test_help_names_the_commands_and_the_main_options():
     text = output_of("--help")
-    for word in ("list", "info", "regenerate", "--field", "--poly", "--isa", "--mode", "--force"):
+    for word in (
+        "list",
+        "info",
+        "regenerate",
+        "prove",
+        "--field",
+        "--poly",
+        "--isa",
+        "--mode",
+        "--force",
+    ):
         assert word in text
-    assert len(text.splitlines()) <= 56
+    assert len(text.splitlines()) <= 58
     assert "--field" in invoke().output
     assert re.search(r"\d+\.\d+", output_of("--version"))
 

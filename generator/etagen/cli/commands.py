@@ -28,7 +28,6 @@ Examples:
   etagen --field 2^283 --formulas ladder.py
   etagen info --field 2^3041
   etagen regenerate vendor/b163 --field 2^283
-  etagen prove vendor/b163
   etagen bench --field 2^1223 --isa sse2,avx2 --mul comb,bitslice
 """
 

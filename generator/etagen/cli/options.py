@@ -40,7 +40,7 @@ _REQUEST_OPTIONS = (
         "c; or x86-64 assembly, as gas (inside C files), nasm or peachpy. Default: the fastest.",
     ),
     ("--formulas", "FILE", "A Python file of your own routines. It is run."),
-    ("--bindings", "rust,go", "Make the folder a Rust crate, a Go module, or both; or none."),
+    ("--bindings", "rust,go", "Make the folder a Rust crate or Go module too."),
     ("--only", "field", "Leave out the curve and the pairing."),
     ("--prefix", "NAME", "What every C name begins with, such as gf2_1223."),
 )
