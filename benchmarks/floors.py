@@ -23,7 +23,7 @@ def entries(bundle: bundles.Bundle, *, in_lanes: bool = False) -> tuple[dict[str
     library = Sources(make_plan(Request.of(options))).library
     segments = library.passes.get("miller_segment")
     # One pairing that is spread over the lanes does about the work of one in a batch.
-    part = library.layouts[in_lanes or bool(segments and segments.least == 1)]
+    part = library.layouts[in_lanes or bool(segments and segments.min_per_batch == 1)]
     return part.entries, part.kernels.lanes
 
 

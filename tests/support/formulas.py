@@ -28,7 +28,7 @@ class Subject:
         arguments = dict(zip(formula.signature.parameters, map(shape_of, cases[0]), strict=True))
         expected = [list(leaves(evaluate(self.setting, formula, *case))) for case in cases]
         if self._in_lanes:
-            routine = Passes(single, lanes).around("test", formula, arguments)
+            routine = Passes(single, lanes).pass_for("test", formula, arguments)
             rows = list(islice(cycle(range(len(cases))), lanes.kernels.lanes))
             columns = zip(*(cases[row] for row in rows), strict=True)
             words = interpret(routine, *map(self.words, columns))

@@ -14,7 +14,7 @@ _MOST_STAGES = 40
 class PublicField:
     name: str
     stem: str
-    """Begins the names of its entries."""
+    """The start of its entries' names: nothing, or fr_."""
     routines: Routines
     prefix: str
 
@@ -43,17 +43,17 @@ class PublicField:
 
     @property
     def is_narrow(self) -> bool:
-        """It is not the words that the routines on single elements need."""
+        """Whether the public type is converted to words for each call of a routine."""
         return bool(self.routines.kernels.narrow_bytes) or self.is_packed
 
     @property
     def is_packed(self) -> bool:
-        """It is bytes, little-endian."""
+        """Whether the public type is an array of bytes, little-endian."""
         return self.routines.kernels.packed_bytes > 0
 
     @property
     def is_bytes(self) -> bool:
-        """It is its own encoding, and any bytes are one."""
+        """Whether an element is its own encoding, and any bytes are an element."""
         return self.is_packed and self.routines.kernels.domain.degree == 8 * self.size
 
     @property
@@ -81,7 +81,7 @@ class PublicField:
             return f"=(const uint64_t[{self.words}]){{{pointer}->words[0]}}"
         return f"{pointer}->words"
 
-    def filled(self, words: str, pointer: str) -> str:
+    def copy_in(self, words: str, pointer: str) -> str:
         """The statement that copies an element into a routine's words."""
         if self.is_packed:
             return f"{self.prefix}_widen({words}, {pointer});"
@@ -89,7 +89,8 @@ class PublicField:
             return f"{words}[0] = {_member(pointer)}[0];"
         return f"memcpy({words}, {pointer}, {self.size});"
 
-    def emptied(self, pointer: str, words: str) -> str:
+    def copy_out(self, pointer: str, words: str) -> str:
+        """The statement that copies a routine's words into an element."""
         if self.is_packed:
             return f"{self.prefix}_narrow({pointer}, {words});"
         if self.is_narrow:
@@ -109,12 +110,12 @@ class PublicField:
 
     @property
     def stages(self) -> int:
-        """Of the longest transform."""
+        """The stages of the longest NTT."""
         return min(two_adicity(self.p), _MOST_STAGES) * self.is_prime
 
     @property
     def roots(self) -> list[int]:
-        """Of the orders 1, 2, 4 and so on."""
+        """The roots of unity of order 1, 2, 4 and so on."""
         return [root_of_unity(self.p, stage) for stage in range(self.stages + 1)]
 
     @property

@@ -47,7 +47,7 @@ class PairingCase:
 
 
 def byte_length(size: int) -> int:
-    """Of the numbers below it."""
+    """The bytes that hold any number below `size`."""
     return -(-(size - 1).bit_length() // 8)
 
 

@@ -68,7 +68,7 @@ def _formula_choices(sources: Sources) -> Iterator[Choice]:
     """Where each batch takes the lanes."""
     for routine in sources.library.formulas:
         uses = [
-            f"{part.library.layouts[-1].kernels.lanes} lanes, from {own.fewest} items on"
+            f"{part.library.layouts[-1].kernels.lanes} lanes, from {own.min_per_pass} items on"
             + f", on {part.plan.method.target.name}" * bool(sources.variants)
             for part in sources.targets
             if (own := part.library.passes.get(routine.key))

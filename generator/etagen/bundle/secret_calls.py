@@ -71,7 +71,7 @@ class _Writer:
             return [""]
         if "uniform" in operation.name:
             return [f"{self._macro}_FE_BYTES + 16"]
-        if operation.is_twin or "hash" in operation.name:
+        if operation.is_alias or "hash" in operation.name:
             return ["1"]
         stem = f"{self._macro}_{operation.name[:2].upper()}{'_ZCASH' * ('zcash' in operation.name)}"
         return [f"{stem}_COMPRESSED_BYTES", f"{stem}_BYTES", *["1"] * (count == "1")]
@@ -144,7 +144,7 @@ class _Writer:
 def _count(operation: Operation) -> str:
     """Enough items to take each way through it."""
     name = operation.name
-    if "n" not in operation.arguments or operation.is_twin:
+    if "n" not in operation.arguments or operation.is_alias:
         return "1"
     if operation.widths:
         return "packedBatch"
@@ -157,6 +157,6 @@ def _count(operation: Operation) -> str:
 
 def _unchecked(operation: Operation) -> str:
     """Whether its last point is from an unchecked decoder. Only multiples ask."""
-    if operation.is_twin:
+    if operation.is_alias:
         return "0"
     return {"_mul": "01", "_msm": "1"}.get(operation.name[2:], "0")

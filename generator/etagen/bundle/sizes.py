@@ -13,13 +13,13 @@ UNIFORM_EXTRA_BYTES = 16
 class PointGroup:
     name: str
     elements: int
-    """In a coordinate."""
+    """The field elements in one coordinate."""
     cofactor: int
     marks_unchecked: bool
 
 
 def byte_lengths(sources: Sources, groups: list[PointGroup], embedding: int) -> dict[str, int]:
-    """By macro, without the prefix."""
+    """The length of each encoding, by the name of its macro without the prefix."""
     plan, element = sources.plan, sources.fields[0].bytes
     lengths = {f"{field.name.upper()}_BYTES": field.bytes for field in sources.fields}
     if plan.subgroup is None:

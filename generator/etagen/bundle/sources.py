@@ -20,7 +20,7 @@ from etagen.ir.analysis import callees, is_constant_time, with_callees, workspac
 from etagen.operations.entries import SUBJECTS
 from etagen.operations.table import Operation, operations
 from etagen.plan import Plan, build_library
-from etagen.plan.library import Library, Routines, front_of
+from etagen.plan.library import Library, Routines, dispatcher_library
 from etagen.plan.machine import MAX_STACK_BYTES, stack_refusal
 
 MAX_WORKSPACE_ON_STACK = 8 * 1024
@@ -43,7 +43,7 @@ class Sources:
         self.plan = plan
         self.variants = [Sources(variant, plan.prefix) for variant in plan.variants]
         libraries = [variant.library for variant in self.variants]
-        self.library: Library = front_of(libraries) if libraries else build_library(plan)
+        self.library: Library = dispatcher_library(libraries) if libraries else build_library(plan)
         self.fields = public_fields(self.library, shared_prefix or plan.prefix)
         if file := plan.family.asked.formulas:
             check_names(self.library.formulas, file, plan.prefix)
@@ -71,12 +71,12 @@ class Sources:
                         f"{routine.name} could need {size // 1024} KB of stack, over the limit of "
                         f"{MAX_STACK_BYTES // 1024} KB. Keep fewer values at once."
                     )
-        if self.stack_bytes > MAX_STACK_BYTES and plan.method.is_named:
+        if self.stack_bytes > MAX_STACK_BYTES and plan.method.is_user_chosen:
             raise stack_refusal(self.stack_bytes)
 
     @property
     def targets(self) -> list["Sources"]:
-        """Those that have routines."""
+        """The sources for each instruction set: the variants, or else these."""
         return self.variants or [self]
 
     @cached_property
@@ -90,14 +90,14 @@ class Sources:
 
     @property
     def records(self) -> list[Type]:
-        """Of all instruction sets. Those of one name are the same."""
+        """The structs that any instruction set's routines use. One name means one struct."""
         routines = (routine for part in self.targets for routine in part.routines)
         types = (b.type for r in routines for b in (*r.parameters, *r.locals) if b.type)
         return list(dict.fromkeys(own for whole in dict.fromkeys(types) for own in whole.records()))
 
     @cached_property
     def shared_constants(self) -> list[Buffer]:
-        """The long ones that C reads, on any instruction set."""
+        """The long constants that C routines read. All instruction sets share one copy."""
         files = (file for part in self.targets for file in part.c_files)
         constants = filter(is_shared, constants_of(r for file in files for r in file.routines))
         return list({(constant.name, constant.data): constant for constant in constants}.values())
@@ -109,7 +109,7 @@ class Sources:
         return max(map(workspace_words, routines), default=0) + WORKSPACE_ALIGNMENT // 8
 
     def words_in_lanes(self, name: str) -> int:
-        """Of the result of this routine, in all of the bundle's lanes."""
+        """The size of this routine's result over all of the bundle's lanes."""
         count = self.plan.method.lanes
         return max(
             p.field[name].parameters[0].words * count // p.kernels.lanes for p in self._lanes
@@ -148,13 +148,13 @@ class Sources:
 
     @property
     def declared(self) -> dict[str, list[Routine]]:
-        """By the name of their file."""
+        """The routines that C may call, by the name of the file that defines them."""
         end = {"gas": "assembly.c", "nasm": "routines.asm"}.get(self.emit, "leaves.py")
         in_assembly = {f"{self.plan.prefix}_{end}": self.entries} if self.entries else {}
         return in_assembly | {file.name: file.routines for file in self.c_files}
 
     def speller_of(self, routine: Routine) -> Speller | None:
-        """None if the routine is in C."""
+        """What spells the routine's instructions, or None if it is written in C."""
         printer = self._printer_of(routine)
         return None if isinstance(printer, CPrinter) else printer.speller
 
@@ -175,7 +175,7 @@ class Sources:
         return printer if fits else self.c_printer
 
     def _check_multiplier_for_peachpy(self) -> None:
-        """Any other leaf that it cannot encode is written in C."""
+        """Refuses a multiplier that PeachPy cannot encode. Other leaves fall back to C."""
         plan, routines = self.plan, with_callees(p.field["mul"] for p in self.library.layouts)
         leaves = [routine for routine in routines if not callees(routine)]
         if not all(map(PeachPyPrinter.can_encode, leaves)):
@@ -219,7 +219,7 @@ class Sources:
         return files
 
     def depth_below(self, calls: Sequence[str]) -> Depth:
-        """Of a public function that reaches these routines, on whichever instruction set."""
+        """The stack of a public function that calls these routines, on the worst level."""
         return Depth.greatest(sources._stack.below(calls) for sources in self.targets)
 
     @cached_property

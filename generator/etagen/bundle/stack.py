@@ -36,7 +36,7 @@ class Depth(NamedTuple):
 
 
 class Stack:
-    """Of one instruction set's routines."""
+    """The stack depths of one instruction set's routines."""
 
     def __init__(
         self, library: Library, frame_bytes: Callable[[Routine, bool], int], batch_bytes: int
@@ -67,7 +67,7 @@ class Stack:
         self._depth = depth
 
     def below(self, patterns: Iterable[str]) -> Depth:
-        """Of a public function that calls what these patterns name."""
+        """The depth of a public function that calls the routines that these patterns match."""
         names = [name for pattern in patterns for name in matching(self._routines, pattern)]
         frames = self._frames + max(self._kept.get(name, 0) for name in names)
         routines = [routine for name in names for routine in self._routines[name]]

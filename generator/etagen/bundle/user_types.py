@@ -108,9 +108,9 @@ def marshalled(routine: UserRoutine, place: str, prefix: str, field: PublicField
     def move(shape: Shape, at: Place) -> str | None:
         if field.is_narrow and shape.kind is Element:
             return (
-                field.filled(at.inner, at.pointer)
+                field.copy_in(at.inner, at.pointer)
                 if is_inward
-                else field.emptied(at.pointer, at.inner)
+                else field.copy_out(at.pointer, at.inner)
             )
         if not field.is_narrow and all(leaf.kind is Element for leaf in shape.leaves):
             ends = [f"&{at.inner}", at.pointer]

@@ -35,12 +35,12 @@ class Group:
     name: str
     shape: Shape
     order: int
-    """Of its subgroup."""
+    """The order of its subgroup."""
     element_bytes: int
     identity: Callable[[], Tree]
     add: Callable[[Tree, Tree], Tree]
     add_in_subgroup: Callable[[Tree, Tree], Tree] | None = None
-    """Where that may be cheaper."""
+    """A cheaper sum, if there is one, for operands in the subgroup."""
     negate: Callable[[Tree], Tree]
     base: int
     scale: Callable[[Tree], Tree]
@@ -70,7 +70,7 @@ class Curve(Group):
     clear_cofactor: Callable[[Point[Any]], Point[Any]] | None = None
     """Where there is a better way than to multiply by it."""
     tangent: Callable[[Affine[Any]], tuple[Any, Any]]
-    """Its slope, as a fraction."""
+    """The tangent's slope, as numerator and denominator."""
     other_y: Callable[[Any], Any] = neg
     times: Callable[[Any, Any], Any] = Element.times
     square: Callable[[Any], Any] = Element.square

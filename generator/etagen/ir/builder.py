@@ -65,7 +65,7 @@ class Builder:
 
     @property
     def length(self) -> int:
-        """Of the innermost block that is open."""
+        """The number of statements in the innermost open block."""
         return len(self._block)
 
     def buffer(

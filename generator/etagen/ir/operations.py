@@ -76,14 +76,14 @@ def repeated(pattern: int, words: int, period: int = WORD_BITS) -> int:
 
 
 def result_words(op: Op, words: int, immediate: int) -> int:
-    """Of an operation whose operands are so wide."""
+    """The width of an operation's result, given that of its operands."""
     if op not in _RESIZING:
         return words
     return {Op.EXTRACT: words // 2, Op.JOIN: words * 2, Op.BROADCAST: immediate}[op]
 
 
 def operand_words(op: Op, words: int) -> int:
-    """Of an operation whose result is so wide."""
+    """The width of an operation's operands, given that of its result."""
     if op not in _RESIZING:
         return words
     return {Op.EXTRACT: words * 2, Op.JOIN: words // 2, Op.BROADCAST: 1}[op]

@@ -43,11 +43,11 @@ class Representation(ABC):
     element_words: int
     wide_words: int
     narrow_bytes = 0
-    """Of a public element, if it has less than a word."""
+    """The size of a public element if that is less than a word, and else 0."""
     packed_bytes = 0
-    """Of a public element, if it is little-endian bytes."""
+    """The size of a public element if it is little-endian bytes, and else 0."""
     prepared_words = 0
-    """Of the table of a right operand, if products use one."""
+    """The size of a right operand's table if products use one, and else 0."""
     has_inverse = False
     """Whether a kernel inverts much faster than a power does."""
     has_side_by_side = False
@@ -63,16 +63,16 @@ class Representation(ABC):
     @property
     @abstractmethod
     def description(self) -> str:
-        """For the head of a generated file."""
+        """How elements are stored, for the head of a generated file."""
 
     @property
     @abstractmethod
     def element(self) -> Slot:
-        """As routines exchange it."""
+        """The layout and the bound of an element, as routines exchange it."""
 
     @abstractmethod
     def encode(self, element: int) -> list[int]:
-        """Its words, the same in every lane."""
+        """The words of a constant element, the same in every lane."""
 
     @abstractmethod
     def sums(self, recorder: Recorder, *, is_automatic: bool) -> "Sums": ...
@@ -83,24 +83,26 @@ class Representation(ABC):
 
     @abstractmethod
     def moves(self, single: "Representation") -> tuple[Routine, Routine]:
-        """Into the lanes from so many single elements in a row, and back."""
+        """The routines that pack an array of single elements into the lanes, and unpack it."""
 
     def scale(self, single: "Representation") -> int | None:
-        """What single elements must be multiplied by for `bare_move`, if there is that."""
+        """What single elements must be multiplied by for `unscaled_move`, if there is that."""
         return None
 
-    def bare_move(self, single: "Representation", stride: int, *, inward: bool) -> Routine:
-        """Quicker than `moves`, as it takes the numbers as they stand. Outward they are below p."""
+    def unscaled_move(self, single: "Representation", stride: int, *, inward: bool) -> Routine:
+        """Packs or unpacks without the product that changes R. Unpacking needs values below p."""
         raise TypeError(f"{self.name} has no scale")
 
     def borrow_inverse(self, routine: Routine) -> None:
+        """Makes this routine the kernel `inverse`: lanes invert through single elements."""
         self.has_inverse, self._borrowed = True, {"inverse": routine}
 
     def tower_product(self, count: int) -> Routine | None:
-        """For so many products in the extension that the pairing's are made of. It takes some."""
+        """The kernel for products in the pairing's tower, if it can take `count` in whole calls."""
         return None
 
     def leaps(self, times: int, *, recurs: bool) -> Sequence[int]:
+        """The lengths of the leaps, kernels for many Frobenius maps, to use for so many maps."""
         return ()
 
     @property
@@ -147,7 +149,7 @@ class Companion(Representation):
 
     @abstractmethod
     def leave(self, builder: Builder, r: Address, a: Address, count: int) -> None:
-        """And back, to their canonical form."""
+        """Converts so many elements back, to their canonical form."""
 
 
 class Sums(ABC):
@@ -174,7 +176,7 @@ class Sums(ABC):
 
     @abstractmethod
     def _factor(self, number: int) -> int:
-        """The smallest that has the same effect."""
+        """The smallest factor that multiplies elements as `number` does."""
 
     @abstractmethod
     def _computed(self, terms: Terms, goal: Goal) -> Span: ...
@@ -186,14 +188,14 @@ class Sums(ABC):
         return self._one(terms) if len(terms) > MAX_TERMS or _weight(terms) > MAX_WEIGHT else terms
 
     def advised(self, terms: Terms, goal: Goal) -> Terms:
-        """The same, where a formula asks for it to be computed."""
+        """The sum as one term, where a formula asks for it to be computed."""
         return ((1, self.settle(terms, goal)),)
 
     def arranged(self, block: Block) -> None:  # noqa: B027 (most keep the formula's order)
         """May reorder and join the routine's steps."""
 
     def settle(self, terms: Terms, goal: Goal = Goal.REDUCED) -> Span:
-        """Where it stands as one value."""
+        """Computes the sum unless that is done already, and gives its place."""
         is_single = len(terms) == 1 and terms[0][0] == 1 and goal is not Goal.CANONICAL
         if is_single and self._is_plain(terms[0][1]):
             return terms[0][1]
@@ -242,6 +244,12 @@ def is_wide(terms: Terms) -> bool:
 
 def negated(terms: Terms) -> Terms:
     return tuple((-factor, span) for factor, span in terms)
+
+
+def spelled_sum(terms: Iterable[tuple[int, str]], times: str = "") -> str:
+    """A sum of multiples for a comment, such as "-a + 2b"."""
+    text = " ".join(f"{'+-'[n < 0]} {f'{abs(n)}{times}' * (abs(n) > 1)}{own}" for n, own in terms)
+    return "-" * text.startswith("-") + text[2:]
 
 
 def _weight(terms: Terms) -> int:

@@ -21,7 +21,7 @@ Time = Callable[[Routine], float]
 
 _MARGIN = 1.1
 _MOST_CONVERTED = 512
-"""They are on the stack."""
+"""The most elements that a bridge converts, since they are on the stack."""
 
 _MOST_STACK_WORDS = 16 * 1024
 """Half of what a bundle may take."""
@@ -36,14 +36,14 @@ def bridged_tracer(
     time: Time,
     *,
     unroll: bool,
-    insists: bool,
+    is_forced: bool,
 ) -> Tracer:
-    """If it insists, the companion takes every formula that it can."""
+    """If it is forced, the companion takes every formula that it can."""
     home, away = _Side(kernels, setting, unroll=unroll), _Side(companion, setting, unroll=unroll)
     inward, outward = (time(move) for move in companion.moves(kernels))
     home.cross(away, time, (companion.enter, inward), (companion.leave, outward), companion.title)
     away.cross(home, time, (companion.leave, outward), (companion.enter, inward), "words")
-    if insists:
+    if is_forced:
         home.margin, away.margin = 0, 100
     home.has_companion = True
     return home

@@ -24,10 +24,10 @@ SUBJECTS = {
 }
 
 _INVERTED_BITS = 16384
-"""Of the elements that share an inversion. They are on the stack, three times over."""
+"""The total size of the elements that share an inversion. The stack holds three times that."""
 
 _AFFINE_BYTES = 24 * 1024
-"""On the stack, of affine points that share an inversion."""
+"""The stack that affine points may take while they share an inversion."""
 
 _SHARED_PAIRS_BYTES, _OWN_PAIRS_BYTES = 24 * 1024, 6 * 1024
 _MOST_COUPLES = 32
@@ -44,7 +44,7 @@ class Batch:
 
 
 class Entries:
-    """Those of one layout, by subject and name."""
+    """Collects the entries of one layout, by subject and name, as they are traced."""
 
     def __init__(self, tracer: Tracer) -> None:
         self.tracer = tracer
@@ -137,7 +137,7 @@ def trace_field(entries: Entries) -> None:
 
 
 def trace_pairing(entries: Entries, pairing: Pairing, encodings: Sequence[str], scale: int) -> None:
-    """The scale is that of affine points."""
+    """Affine coordinates are kept times `scale`, as operations/sums.py explains."""
     p, q, f = _public(pairing.g1), _public(pairing.g2), pairing.gt.shape
     pair_bytes = (len(p.leaves) + len(q.leaves) - 4) * 2 // 3 * pairing.gt.element_bytes
     room = _SHARED_PAIRS_BYTES if pairing.shared_loop else _OWN_PAIRS_BYTES

@@ -29,15 +29,15 @@ class _TooLongError(Exception):
 
 @dataclass(frozen=True)
 class _Items:
-    """The sum of a reduced part and a wide one."""
+    """A register of elements, kept as the sum of a reduced part and a wide one."""
 
     plain: Value
     wide: tuple[Value, ...] = ()
     known: int | None = None
     table: Address | None = None
-    """Of the product by it, for a fixed element."""
+    """For a fixed element: the table that multiplies by it."""
     words: tuple[Value, ...] = ()
-    """Of a fixed element, as it is given."""
+    """For a fixed element: its words, as the caller gave them."""
 
 
 class OnArrays:

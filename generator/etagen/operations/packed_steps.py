@@ -49,7 +49,7 @@ class Steps:
         return result
 
     def noted(self, meaning: Meaning, result: Value, *operands: Value) -> Value:
-        """Of elements. A mask fills its item."""
+        """Notes that `result` is this function of the elements. A mask fills its whole item."""
         slot = self.slot(self._packed.bits) if isinstance(meaning, Test) else self.element
         claimed = claim(meaning, slot, *[self.element] * len(operands))
         self._builder.note(Step(claimed, [[result], *([own] for own in operands)]))

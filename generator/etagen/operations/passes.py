@@ -28,7 +28,7 @@ class Passes:
         self._moves: dict[tuple[str, Shape, bool], Routine] = {}
 
     def inverse(self, formula: Formula) -> Routine:
-        """Of an element in lanes, by a formula that inverts so many single ones."""
+        """Inverts an element in lanes: unpacks it, runs `formula` on the singles, and packs."""
         row = ELEMENT.times(self._kernels.lanes)
         inner, _ = self._single.trace(formula, {"a": row, "n": None})
         builder = self._kernels.routine("inverse", "r = 1/a, or 0 for 0, outside the lanes.")
@@ -40,17 +40,26 @@ class Passes:
         builder.call(self.pack, r, singles)
         return builder.finish("inversion", self._tracer.layouts.claim(ELEMENT, ELEMENT))
 
-    def around(
-        self, name: str, formula: Formula, arguments: Mapping[str, Any], *, is_bare: bool = False
+    def pass_for(
+        self,
+        name: str,
+        formula: Formula,
+        arguments: Mapping[str, Any],
+        *,
+        is_unscaled: bool = False,
     ) -> Routine:
-        """The argument `fixed` is in lanes already. An array with a count is so many passes,
-        With bare moves so is an array as the result, and the lanes see elements over the scale."""
+        """The routine that packs an item into each lane, calls the formula, and unpacks.
+
+        The argument `fixed` is in lanes already. An array with a count holds one item for each
+        pass. If `is_unscaled`, so does an array as the result, and the moves do not multiply:
+        the lanes then see each element divided by the representation's `scale`.
+        """
         inner, result = self._tracer.trace(formula, arguments)
         lanes, types = self._kernels.lanes, self._tracer.layouts
         contract = f"{inner.name} for {lanes} items of each array, one in each lane."
         builder = self._kernels.routine(self._tracer.unique(f"{name}_pass"), contract)
         builder.counts += inner.counts
-        is_row = is_bare and result.is_array
+        is_row = is_unscaled and result.is_array
         outcome, outcomes = (result.parts[0], result.size) if is_row else (result, 1)
         singles = self._single.layouts.type_of(outcome.times(lanes * outcomes))
         r = builder.typed("r", singles, Role.OUTPUT)
@@ -67,28 +76,33 @@ class Passes:
             item, length = (shape.parts[0], shape.size) if limit else (shape, 1)
             singles = self._single.layouts.type_of(item.times(lanes * length))
             slots.append(self._in_a_row(item, lanes * length, is_taken=True))
-            source, pack = builder.typed(own, singles, Role.INPUT), self.move("pack", item, is_bare)
+            source, pack = (
+                builder.typed(own, singles, Role.INPUT),
+                self.move("pack", item, is_unscaled),
+            )
             places.append(builder.typed(f"{own}_in_lanes", types.type_of(shape), Role.LOCAL))
             for turn in builder.iterate(length, limit=limit):
                 ends = zip((places[-1], source), pack.parameters, strict=True)
                 builder.call(pack, *(place + turn * end.words for place, end in ends))
         answer = builder.typed("r_in_lanes", types.type_of(result), Role.LOCAL)
         builder.call(inner, answer, *places, counts=inner.counts)
-        unpack = self.move("unpack", outcome, is_bare)
+        unpack = self.move("unpack", outcome, is_unscaled)
         for turn in builder.iterate(outcomes, limit=inner.counts[0] if is_row else None):
             ends = zip((r, answer), unpack.parameters, strict=True)
             builder.call(unpack, *(place + turn * end.words for place, end in ends))
         return builder.finish("", claim(AnyFormula(), *slots))
 
-    def move(self, way: str, shape: Shape, is_bare: bool = False) -> Routine:
-        if (key := (way, shape, is_bare)) not in self._moves:
+    def move(self, way: str, shape: Shape, is_unscaled: bool = False) -> Routine:
+        if (key := (way, shape, is_unscaled)) not in self._moves:
             self._moves[key] = self._new_move(*key)
         return self._moves[key]
 
-    def _new_move(self, way: str, shape: Shape, is_bare: bool) -> Routine:
+    def _new_move(self, way: str, shape: Shape, is_unscaled: bool) -> Routine:
         kernels, single, types = self._kernels, self._single.layouts, self._tracer.layouts
-        name = self._tracer.unique(f"{way}_{'bare_' * is_bare}{type_name(shape)}")
-        builder = kernels.routine(name, _CONTRACTS[way] + " Elements keep their numbers." * is_bare)
+        name = self._tracer.unique(f"{way}_{'bare_' * is_unscaled}{type_name(shape)}")
+        builder = kernels.routine(
+            name, _CONTRACTS[way] + " Elements keep their numbers." * is_unscaled
+        )
         is_inward, stride = way != "unpack", single.type_of(shape).words * (way != "broadcast")
         ends = [
             types.type_of(shape),
@@ -110,8 +124,8 @@ class Passes:
                         shared + types.type_of(member).words,
                         own + single.type_of(member).words,
                     )
-            elif is_bare and part.kind is Element:
-                kernel = kernels.bare_move(self._single.kernels, stride, inward=is_inward)
+            elif is_unscaled and part.kind is Element:
+                kernel = kernels.unscaled_move(self._single.kernels, stride, inward=is_inward)
                 builder.call(kernel, *((shared, own) if is_inward else (own, shared)))
             elif part.leaves:
                 words = single.words(part)
@@ -130,7 +144,7 @@ class Passes:
         )
 
     def _in_a_row(self, item: Shape, count: int, *, is_taken: bool) -> list[Slot]:
-        """Of single items. Lanes that hold less than a formula's element take public ones."""
+        """The slots of so many single items. Those that the lanes take must fit the lanes."""
         layouts, most = self._single.layouts, self._kernels.element.high if is_taken else None
         return [
             replace(
@@ -153,7 +167,7 @@ class Passes:
         *,
         is_inward: bool,
     ) -> None:
-        """Through a row that holds this value of each item."""
+        """Moves one member of every item into the lanes or out, gathered in `row` on the way."""
         bits, words = self._single.kernels.bits, self._single.layouts.words(leaf)
         kernel = self.pack if is_inward else self.unpack
         if leaf.kind is not Element:

@@ -136,7 +136,7 @@ _BY_NAME = {
 
 def signature(operation: Operation, prefix: str) -> Signature | None:
     """Of one of the library's own functions, if a binding generates it."""
-    if operation.is_twin or _BY_HAND.fullmatch(operation.name):
+    if operation.is_alias or _BY_HAND.fullmatch(operation.name):
         return None
     family = match[1] if (match := re.match(r"(f[er]|g[12t])_", operation.name)) else ""
     verb, names = operation.name.removeprefix(f"{family}_"), operation.arguments

@@ -24,10 +24,10 @@ class Operation:
     calls: tuple[str, ...] | None = None
     """Patterns of the routines that it can reach. None if it does not wipe."""
     formula: Callable[..., Any] | None = None
-    is_twin: bool = False
-    """It is for a second group that is the first."""
+    is_alias: bool = False
+    """Whether it is a g2 function that only calls g1's, since the pairing is symmetric."""
     widths: tuple[int, ...] = ()
-    """Of a user's: how many of its type each parameter has for one item."""
+    """For a user's formula: the length of each parameter's array, for one item."""
 
     @property
     def arguments(self) -> list[str]:
@@ -207,7 +207,7 @@ PASS_FUNCTIONS: _Rows = {
 """Not public, but chosen among the instruction sets as the functions on lanes are."""
 
 PACKED_FUNCTION: _Rows = {"size_t run_packed(int which, const void *const *arrays, size_t n)": None}
-"""Likewise."""
+"""Not public either, and chosen in the same way."""
 
 
 def operations(prefix: str, features: Collection[str]) -> dict[str, Operation]:
@@ -226,13 +226,13 @@ def operations(prefix: str, features: Collection[str]) -> dict[str, Operation]:
         for feature in (name for name in _POINTS_BY_FEATURE if name in features):
             of_points |= _POINTS_BY_FEATURE[feature]
         rows += rows_of(of_points, prefix, "g1")
-        rows += rows_of(of_points, prefix, "g2", is_twin="g2" not in features)
+        rows += rows_of(of_points, prefix, "g2", is_alias="g2" not in features)
         rows += rows_of(VALUES | _PAIRINGS, prefix)
     return {operation.name: operation for operation in rows}
 
 
 def rows_of(
-    rows: _Rows, prefix: str, group: str = "", *, is_twin: bool = False
+    rows: _Rows, prefix: str, group: str = "", *, is_alias: bool = False
 ) -> Iterator[Operation]:
     for declaration, behind in rows.items():
         head, _, rest = _OWN_TYPE.sub(f"{prefix}_", declaration.replace("@", group)).partition("(")
@@ -245,7 +245,7 @@ def rows_of(
             name,
             returns,
             tuple(filter(None, parameters)),
-            None if is_twin else calls or None,
-            behind if callable(behind) and not is_twin else None,
-            is_twin,
+            None if is_alias else calls or None,
+            behind if callable(behind) and not is_alias else None,
+            is_alias,
         )

@@ -44,11 +44,11 @@ class UserRoutine:
     ports: tuple[Port, ...]
     """The results first."""
     entry: Formula
-    """From the records of operands to that of results."""
+    """The formula that C calls: it takes the operands as records, and gives one of results."""
 
     @property
     def key(self) -> str:
-        """Among the entries."""
+        """Its name among the entries."""
         return f"formula_{self.name}"
 
     def ports_in(self, *places: str) -> list[Port]:
@@ -101,7 +101,7 @@ def _traced(entries: Entries, name: str, formula: Formula) -> UserRoutine:
 
 
 def _parameters(formula: Formula) -> tuple[list[Port], dict[str, Any]]:
-    """Those of the C function; and those that keep their defaults."""
+    """The parameters of the C function, and the values of those that keep their defaults."""
     shapes, places, constants = {}, {}, {}
     for name, parameter in formula.signature.parameters.items():
         hint = formula.hints.get(name)

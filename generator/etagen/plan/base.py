@@ -31,7 +31,7 @@ class Formulas(Setting, Protocol):
 
 @dataclass(frozen=True, kw_only=True)
 class Method:
-    """How to compute."""
+    """How to compute: the target, the layout and, in each family's subclass, the multiplier."""
 
     target: Target
     mode: str
@@ -40,33 +40,36 @@ class Method:
     emit: str
     choices: tuple[Choice, ...]
     notes: tuple[str, ...]
-    is_named: bool
+    is_user_chosen: bool
+    """Whether the request names a multiplier, a window, splits or unrolling."""
 
 
 @dataclass(frozen=True)
 class LaneUse:
-    fewest: int | None = None
+    """Which batches gain from the lanes."""
+
+    min_per_pass: int | None = None
     """From this many on, a pass over the lanes beats single pairings. None if it never does."""
     product_time: float = 0
-    """Of a product in all lanes, in single products, as far as it can be trusted."""
+    """The time of one product in all lanes, in single products: a cautious estimate."""
     multiplies: bool = False
     """Whether a batch of products gains more than its way in and out of the lanes costs."""
     in_arrays: bool = False
     """Whether the kernels on users' arrays take lanes."""
     only_on_zen_3: bool = False
     """Whether passes on other processors may lose."""
-    insists: bool = False
+    is_forced: bool = False
     """A multiplier for lanes was named, so batches use it even where single calls are faster."""
 
 
 @dataclass(frozen=True)
 class SecondForm:
-    """Of single elements."""
+    """A second representation of single elements, which some formulas convert to."""
 
     kernels: Companion
     time: Callable[[Routine], float]
-    """Of a routine in either form, or in lanes."""
-    insists: bool
+    """Estimates a routine's time, in either form or in lanes."""
+    is_forced: bool
 
 
 @dataclass(frozen=True)
@@ -74,8 +77,8 @@ class Segments:
     """How the lanes share the Miller loops of a few pairs."""
 
     turns: int
-    """In each segment."""
-    least: int
+    """The turns of the Miller loop in each segment."""
+    min_pairs: int
     """From this many pairs on, that beats single loops."""
     most_pairs: int
     """From this many on, a lane for each pair is faster still."""
@@ -87,10 +90,11 @@ class Family(ABC):
     kind: ClassVar[str]
     title: ClassVar[str]
     options: ClassVar[Collection[str]]
+    """The options that only this family has."""
     multipliers: ClassVar[Collection[str]]
-    """Those two are what no other family has."""
+    """The values of --mul that only this family has."""
     encodings: tuple[str, ...] = ()
-    """Of other systems."""
+    """Other systems' encodings of points that it offers: evm, zcash."""
 
     def __init__(self, asked: Request) -> None:
         self.asked = asked
@@ -113,7 +117,7 @@ class Family(ABC):
     @property
     @abstractmethod
     def stem(self) -> str:
-        """Of the default prefix, and of the folder's name."""
+        """The default prefix, which begins the folder's name too."""
 
     @property
     @abstractmethod
@@ -136,13 +140,13 @@ class Family(ABC):
 
     @abstractmethod
     def alternatives(self, request: Request, method: Any) -> Iterator[Method]:
-        """With each other multiplier that the request leaves open, the most promising first."""
+        """The method with each other multiplier that the request allows, likely winners first."""
 
     @abstractmethod
     def lane_use(self, method: Any) -> LaneUse: ...
 
     def segments(self, method: Any, entries: Mapping[str, Routine]) -> Segments | None:
-        """Given the pairing's single routines. None if they never pay."""
+        """How lanes split a Miller loop, from its single routines. None if that never pays."""
         return None
 
     @abstractmethod
@@ -154,13 +158,13 @@ class Family(ABC):
 
     @abstractmethod
     def summary(self, method: Any) -> tuple[str, str]:
-        """Of single calls, and of the lanes."""
+        """A few words on the method of single calls, and on that of the lanes."""
 
     @abstractmethod
     def representations(
         self, method: Any
     ) -> Iterator[tuple[Representation, Representation | None]]:
-        """Of single elements, and in lanes. A later one has more room for sums."""
+        """Pairs to try: for single elements, and for lanes. Later ones hold larger sums."""
 
     @abstractmethod
     def describe(self, single: Any, lanes: Any) -> tuple[Choice, ...]:
@@ -192,7 +196,7 @@ class Plan:
     named_mode: str
     """In the folder's name: the mode that was asked for, or else that of single calls."""
     request: Request | None = None
-    """As it was asked. A variant has none."""
+    """The request as the user gave it. A variant has none."""
     variants: tuple[Self, ...] = ()
     """Of a bundle that chooses at run time: a plan for each instruction set, the oldest first."""
 
@@ -209,11 +213,11 @@ class Plan:
         """Whether any batch gains by them."""
         has_batches = self.subgroup or self.family.asked.formulas
         use = self.lane_use
-        return use.multiplies or use.in_arrays or bool(has_batches and use.fewest)
+        return use.multiplies or use.in_arrays or bool(has_batches and use.min_per_pass)
 
     @property
     def summary(self) -> str:
-        """Of the method, for one level among several."""
+        """The method in a few words, for the report on one level among several."""
         single, lanes = self.family.summary(self.method)
         batches = f", with batches on {lanes}{ON_ZEN_3 * self.lane_use.only_on_zen_3}"
         return single + batches * self.uses_lanes

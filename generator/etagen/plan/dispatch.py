@@ -20,11 +20,12 @@ from etagen.targets import FAMILIES, Family, Level, host_family
 LEVEL_NAMES = [level.name for family in FAMILIES.values() for level in family.levels]
 
 _MULTIPLIER = {"mul": "auto", "window": None, "karatsuba": "auto"}
-_CONCESSIONS: tuple[dict[str, Any], ...] = ({"emit": "c"}, {"unroll": "auto"}, _MULTIPLIER)
+_RELAXATIONS: tuple[dict[str, Any], ...] = ({"emit": "c"}, {"unroll": "auto"}, _MULTIPLIER)
 """What the oldest level may do without, the least first."""
 
 
-def family_for(request: Request) -> Family | None:
+def architecture_for(request: Request) -> Family | None:
+    """The architecture whose levels the bundle chooses among. None for one instruction set."""
     if request.sets("isa"):
         return FAMILIES.get(request.isa.strip().lower().replace("_", "-"))
     is_assembly = request.sets("emit") and request.emit.strip().lower() != "c"
@@ -32,7 +33,7 @@ def family_for(request: Request) -> Family | None:
 
 
 def levels_for(family: Family, request: Request, characteristic: int) -> list[Level]:
-    """0 stands for the prime fields."""
+    """The levels that this field gains from. Characteristic 0 stands for the prime fields."""
     levels = [level for level in family.levels if characteristic in level.characteristics]
     has_table = request.sets("window") or request.mul.strip().lower().startswith("comb")
     return [level for level in levels if not (has_table and level.is_for_carryless)]
@@ -47,7 +48,7 @@ def over_levels(
     oldest, named_mode = levels[0], list(plans.values())[-1].named_mode
     requests = {level: replace(request, isa=level.isa) for level in plans}
     if oldest in refusals:
-        requests = {oldest: _conceded(replace(request, isa=oldest.isa), plan_for), **requests}
+        requests = {oldest: _relaxed(replace(request, isa=oldest.isa), plan_for), **requests}
     alike = _in_one_mode(list(requests.values()), plan_for)
     variants = [
         replace(plan, prefix=f"{plan.prefix}_{level.name}")
@@ -89,12 +90,12 @@ def _attempts(
     return plans, refusals
 
 
-def _conceded(request: Request, plan_for: Callable[[Request], Plan]) -> Request:
-    """It without as few options as it takes."""
-    for chosen in (own for size in (1, 2, 3) for own in combinations(_CONCESSIONS, size)):
+def _relaxed(request: Request, plan_for: Callable[[Request], Plan]) -> Request:
+    """The request, less the fewest options that stand in the way of a plan."""
+    for chosen in (own for size in (1, 2, 3) for own in combinations(_RELAXATIONS, size)):
         with suppress(NoSuchCombinationError):
-            plan_for(conceded := Request.of(dict(ChainMap(*chosen, vars(request)))))
-            return conceded
+            plan_for(relaxed := Request.of(dict(ChainMap(*chosen, vars(request)))))
+            return relaxed
     return request
 
 

@@ -16,14 +16,14 @@ from etagen.plan.passes import Pass, affine_scale, plan_passes
 from etagen.plan.request import Choice
 
 _PRIVATE = ("prepare", "mul_prepared")
-"""Their tables differ from one instruction set to the next."""
+"""Entries that are not dispatched, since their tables differ between instruction sets."""
 
 _NOTABLE = ("pairing", "miller_product", "gt_pow", "g1_mul", "g2_mul", "g1_in", "g2_in", "formula")
 
 
 @dataclass(frozen=True)
 class Routines:
-    """Those of one layout."""
+    """The entries of one layout: the routines that the C of the frames calls by name."""
 
     kernels: Representation
     by_subject: dict[str, dict[str, Routine]]
@@ -44,9 +44,9 @@ class Library:
     """The single entries whose operands and results a frame keeps on the stack."""
     lanes: Routines | None = None
     choices: tuple[Choice, ...] = ()
-    """Those that were made as the routines were built."""
+    """The choices that were made while the routines were built."""
     passes: dict[str, Pass] = field(default_factory=dict)
-    """By the name of the single entry."""
+    """Each under the name of the single entry that it runs in lanes."""
     formulas: tuple[UserRoutine, ...] = ()
     companion: Companion | None = None
     packed: PackedRoutines | None = None
@@ -59,7 +59,7 @@ class Library:
 
 
 def build_library(plan: Plan) -> Library:
-    """In the first representation that holds every sum."""
+    """Traces every routine, in the first representation in which no sum can overflow."""
     for single, lanes in plan.family.representations(plan.method):
         try:
             return _library(plan, single, lanes)
@@ -68,10 +68,10 @@ def build_library(plan: Plan) -> Library:
     raise EtagenError(f"This arithmetic is refused, as {cause}. Use --mode scalar, or another U.")
 
 
-def front_of(libraries: list[Library]) -> Library:
+def dispatcher_library(libraries: list[Library]) -> Library:
     """What a dispatching bundle calls: each single entry, under a name of its own.
 
-    Its costs are those of the middle one.
+    The sizes and costs that it reports are those of the middle level.
     """
     middle = libraries[len(libraries) // 2]
     shared = {
@@ -83,13 +83,10 @@ def front_of(libraries: list[Library]) -> Library:
 
 def _library(plan: Plan, single: Representation, lanes: Representation | None) -> Library:
     setting, unroll = plan.family.formulas(plan.method), plan.method.unroll == "full"
-    tracer, second = (
-        Tracer(single, setting, unroll=unroll),
-        plan.family.second_form(plan.method, single),
-    )
-    if second:
+    tracer = Tracer(single, setting, unroll=unroll)
+    if second := plan.family.second_form(plan.method, single):
         tracer = bridged_tracer(
-            single, second.kernels, setting, second.time, unroll=unroll, insists=second.insists
+            single, second.kernels, setting, second.time, unroll=unroll, is_forced=second.is_forced
         )
     entries = Entries(tracer)
     trace_field(entries)
@@ -125,13 +122,11 @@ def _library(plan: Plan, single: Representation, lanes: Representation | None) -
 def _where_used(second: SecondForm | None, entries: Entries) -> tuple[Choice, ...]:
     if second is None:
         return ()
-    stem, every = (
-        f"{second.kernels.name}_",
-        Routines(entries.tracer.kernels, entries.by_subject).entries,
-    )
+    stem = f"{second.kernels.name}_"
+    every = Routines(entries.tracer.kernels, entries.by_subject).entries
     names = [n for n, r in every.items() if any(c.name.startswith(stem) for c in with_callees([r]))]
     shown = [name.removeprefix("formula_") for name in names if name.startswith(_NOTABLE)]
-    reason = "as asked" if second.insists else "where they win, with their conversions"
+    reason = "as asked" if second.is_forced else "where they win, with their conversions"
     return (Choice(second.kernels.title, ", ".join(shown) or "nowhere", reason),)
 
 

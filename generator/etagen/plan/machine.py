@@ -49,7 +49,7 @@ def runs_on(target: Target, emit: str) -> str:
 
 
 def lanes_refusal(lanes: int, mode: str, count: int) -> NoSuchCombinationError:
-    """For a register that holds `count` instances."""
+    """Why --lanes cannot have this value, where a register holds `count` instances."""
     if mode != "vertical":
         return NoSuchCombinationError(
             f"--lanes needs vertical mode, and the mode is {mode}. "

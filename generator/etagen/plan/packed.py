@@ -16,14 +16,14 @@ from etagen.plan.base import Plan
 from etagen.plan.passes import Pass
 
 _CALL_COST = 12
-"""Of moving one element between an array and a routine."""
+"""The operations that move one element between an array and a routine."""
 
 
 @dataclass(frozen=True)
 class PackedRoutines:
     kernels: Packed
     routines: dict[str, Routine]
-    """By the name of the single entry."""
+    """Each under the name of the single entry that it runs on arrays."""
 
 
 def plan_packed(
@@ -64,7 +64,7 @@ def plan_packed(
 def _of_users(
     maker: OnArrays, routine: UserRoutine, running: AbstractContextManager[None]
 ) -> Routine | None:
-    """Each of its arrays must be one of elements."""
+    """A user's formula on packed arrays. None if it is too long, or takes more than elements."""
     outputs, inputs, fixed = (routine.ports_in(place) for place in ("out", "in", "fixed"))
     held = [leaf for port in fixed for leaf in port.shape.leaves]
     if any(shape.kind is not Element for shape in (*held, *(p.shape for p in outputs + inputs))):

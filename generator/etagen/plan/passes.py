@@ -19,32 +19,32 @@ from etagen.plan.base import Plan, SecondForm
 
 _PRODUCT_BYTES = 128 * 1024
 _MOST_COUPLES = 8
-"""Of passes, in one product of Miller functions."""
+"""One product of Miller functions takes at most so many couples of passes."""
 
 _SHARED_LOOP_GAIN = 1.5
 """Single pairs that share their squarings are this much faster. One pass shares none."""
 
 _LANE_MARGIN, _PAIRING_MARGIN = 1.8, 2.1
-"""Over their counted time, the most that was measured: lanes outgrow the first-level cache."""
+"""Measured time over estimated time, at worst: lanes outgrow the first-level cache."""
 
 _MOST_POINTS = 32
 _AFFINE_ELEMENTS = 96
-"""Of the sums in one lane that share an inversion. More would pass an MSM's limit of memory."""
+"""The elements of one lane's sums under one inversion. More would break an MSM's memory bound."""
 
 
 @dataclass(frozen=True)
 class Pass:
     routine: Routine
-    fewest: int
-    """From this many items on, it beats single calls."""
-    least: int
-    """Likewise for all the passes of a call."""
+    min_per_pass: int
+    """With fewer items than this in its lanes, single calls are faster."""
+    min_per_batch: int
+    """With fewer items than this in the whole batch, the lanes are not set up at all."""
     broadcast: Routine | None = None
     """Puts its fixed operands into the lanes."""
     depth: int = 1
     """The passes that one call can take."""
     turns: int = 0
-    """Of the Miller loop, in a segment."""
+    """If an item is a segment of a Miller loop, the turns in it."""
 
     @property
     def fixed_bytes(self) -> int:
@@ -62,7 +62,7 @@ class Pass:
 def plan_passes(
     plan: Plan, single: Entries, lanes: Entries, second: SecondForm | None
 ) -> dict[str, Pass]:
-    """Those that pay. Each becomes an entry of the lanes."""
+    """The passes that beat single calls, by entry. It adds each to the entries of `lanes`."""
     use, maker = plan.lane_use, Passes(single.tracer, lanes.tracer)
     passes: dict[str, Pass] = {}
     if single.tracer.kernels.has_inverse and single.tracer.kernels.element_words > 1:
@@ -81,16 +81,22 @@ def plan_passes(
         return own / max(other, 1)
 
     segments = plan.family.segments(plan.method, single.by_subject["pairing"])
-    for name, batch in single.batches.items() if use.fewest else ():
-        assert use.fewest is not None
-        arguments, fewest, least, depth, turns = batch.arguments, use.fewest, use.fewest, 1, 0
+    for name, batch in single.batches.items() if use.min_per_pass else ():
+        assert use.min_per_pass is not None
+        arguments, min_per_pass, min_per_batch, depth, turns = (
+            batch.arguments,
+            use.min_per_pass,
+            use.min_per_pass,
+            1,
+            0,
+        )
         if name == "miller_segment":
             if segments is None:
                 continue
-            least, turns = segments.least, segments.turns
-        elif segments and batch.subject == "pairing" and not use.insists:
-            is_rival = name == "miller_product" or segments.least == 1
-            fewest = least = max(fewest, segments.most_pairs * is_rival)
+            min_per_batch, turns = segments.min_pairs, segments.turns
+        elif segments and batch.subject == "pairing" and not use.is_forced:
+            is_rival = name == "miller_product" or segments.min_pairs == 1
+            min_per_pass = min_per_batch = max(min_per_pass, segments.most_pairs * is_rival)
         if name == "miller_product":
             couple = arguments["couples"].parts[0]
             couples = _PRODUCT_BYTES // (8 * lanes.tracer.layouts.type_of(couple).words)
@@ -100,29 +106,38 @@ def plan_passes(
                 2 * shapes[0].size,
             )
             if arguments["pairing"].shared_loop:
-                least = ceil(use.product_time * _SHARED_LOOP_GAIN)
+                min_per_batch = ceil(use.product_time * _SHARED_LOOP_GAIN)
         file = plan.family.asked.formulas
         with file.running() if file and batch.formula.is_users else nullcontext():
-            routine = maker.around(name, batch.formula, arguments)
-        if second and not use.insists:
+            routine = maker.pass_for(name, batch.formula, arguments)
+        if second and not use.is_forced:
             # Beside a companion, the count of products says little of a single call's time.
             times = (
                 second.time(own) / (2 * own.counts[0].most + 1 if own.counts else 1)
                 for own in (routine, single.by_subject[batch.subject][name])
             )
             calls = truediv(*times) * (_PAIRING_MARGIN if name == "pairing" else _LANE_MARGIN)
-            fewest = max(ceil(calls), 2)
-            least = ceil(calls * _SHARED_LOOP_GAIN) if name == "miller_product" else fewest
+            min_per_pass = max(ceil(calls), 2)
+            min_per_batch = (
+                ceil(calls * _SHARED_LOOP_GAIN) if name == "miller_product" else min_per_pass
+            )
         elif batch.subject != "pairing":
             share = ratio(routine, batch.subject, name) / ratio(arithmetic["mul"], "field", "mul")
-            fewest = least = max(ceil(use.product_time * share), 2)
-            fewest = least = min(fewest, count) if use.insists else fewest
-        if fewest <= count:
+            min_per_pass = min_per_batch = max(ceil(use.product_time * share), 2)
+            min_per_pass = min_per_batch = (
+                min(min_per_pass, count) if use.is_forced else min_per_pass
+            )
+        if min_per_pass <= count:
             broadcast = (
                 maker.move("broadcast", arguments["fixed"]) if "fixed" in arguments else None
             )
             passes[name] = Pass(
-                routine, fewest, least if turns else max(least, fewest), broadcast, depth, turns
+                routine,
+                min_per_pass,
+                min_per_batch if turns else max(min_per_batch, min_per_pass),
+                broadcast,
+                depth,
+                turns,
             )
             lanes.by_subject[batch.subject] |= passes[name].entries(name)
     for name, run in _on_points(plan, single, lanes, maker, passes):
@@ -132,24 +147,26 @@ def plan_passes(
 
 
 def affine_scale(plan: Plan, single: Representation, lanes: Representation | None) -> int | None:
-    """None unless affine points are added in lanes."""
+    """The factor on an MSM's affine coordinates, or None if they are not added in lanes."""
     use = plan.lane_use
-    return lanes.scale(single) if lanes and (use.in_arrays or use.insists) else None
+    return lanes.scale(single) if lanes and (use.in_arrays or use.is_forced) else None
 
 
 def _on_points(
     plan: Plan, single: Entries, lanes: Entries, maker: Passes, others: Collection[str]
 ) -> Iterator[tuple[str, Pass]]:
-    """Those that take a run of points where they stand, or of pairs of affine ones."""
+    """The passes that add up points, or pairs of affine ones, straight from their arrays."""
     kernels = single.tracer.kernels, lanes.tracer.kernels
     has_affine = affine_scale(plan, *kernels) is not None
 
-    def around(name: str, formula: Any, item: Shape, depth: int, **more: Any) -> tuple[str, Pass]:
+    def on_points(
+        name: str, formula: Any, item: Shape, depth: int, **more: Any
+    ) -> tuple[str, Pass]:
         first = next(iter(formula.signature.parameters))
         arguments = {first: item.times(depth), "n": count_of(depth), **more}
         # A projective point is the same at any scale.
-        routine = maker.around(
-            name, formula, arguments, is_bare=kernels[1].scale(kernels[0]) is not None
+        routine = maker.pass_for(
+            name, formula, arguments, is_unscaled=kernels[1].scale(kernels[0]) is not None
         )
         return name, Pass(routine, 1, 1, depth=depth)
 
@@ -157,12 +174,12 @@ def _on_points(
         g, size = curve.name, 8 * lanes.tracer.layouts.type_of(point).words
         if has_affine or f"{g}_mul" in others:
             depth = min(max(_PRODUCT_BYTES // 2 // size, 2), _MOST_POINTS)
-            yield around(f"{g}_sum", sums.sum_of_points, point, depth, total=point, curve=curve)
+            yield on_points(f"{g}_sum", sums.sum_of_points, point, depth, total=point, curve=curve)
         for name, are_equal in (("chords", False), ("tangents", True)) if has_affine else ():
             depth, more = (
                 _AFFINE_ELEMENTS // len(affine.leaves),
                 {"are_equal": are_equal, "scale": 1},
             )
-            yield around(
+            yield on_points(
                 f"{g}_{name}", sums.affine_sums, affine.times(2), depth, curve=curve, **more
             )

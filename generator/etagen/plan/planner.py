@@ -10,7 +10,7 @@ from etagen.notation.moduli import RING, parse_ring
 from etagen.notation.prefix import MAX_LENGTH
 from etagen.plan.base import Family, Plan
 from etagen.plan.bindings import check_bindings
-from etagen.plan.dispatch import family_for, levels_for, over_levels
+from etagen.plan.dispatch import architecture_for, levels_for, over_levels
 from etagen.plan.prime.family import PrimeFamily
 from etagen.plan.request import Request, flag
 from etagen.plan.small.family import SmallFamily
@@ -21,7 +21,7 @@ _FAMILIES = (SmallFamily, PrimeFamily)
 
 
 def make_plan(request: Request, progress: Progress = silent) -> Plan:
-    family, architecture = _family(request, progress), family_for(request)
+    family, architecture = _family(request, progress), architecture_for(request)
     if request.formulas:
         request.formulas.routines  # noqa: B018 (a mistake in the file comes before any search)
     plan_for = cache(partial(_plan, family))
@@ -50,14 +50,12 @@ def in_named_mode(plan: Plan) -> Plan:
 
 
 def _plan(family: Family, request: Request) -> Plan:
-    """For one instruction set. The request differs from the family's only in how to compute."""
+    """The plan for one instruction set. `request` is the user's, with that level's options."""
     asked = family.asked
     is_open = not (asked.sets("mode") or asked.lanes)
     # Whatever can be refused at once comes before the searches.
-    _, method = (
-        family.only_field,
-        family.method(replace(request, mode=None) if is_open else request),
-    )
+    family.only_field  # noqa: B018 (it refuses the pairing's options beside --only field)
+    method = family.method(replace(request, mode=None) if is_open else request)
     prefix = check_prefix(family.stem[:MAX_LENGTH] if asked.prefix is None else asked.prefix)
     check_bindings(asked, method.emit, prefix)
     plan = Plan(family, method, prefix, method.mode)

@@ -64,7 +64,7 @@ class Request:
 
     @property
     def languages(self) -> list[str]:
-        """Of the bindings."""
+        """The languages that --bindings names."""
         return self.bindings.split(",") if self.bindings else []
 
     def sets(self, name: str) -> bool:

@@ -14,7 +14,7 @@ class Level:
     """What follows the prefix in its names."""
     isa: str
     characteristics: tuple[int, ...] = (2, 3, 0)
-    """Of the fields that gain from it. 0 stands for the prime fields."""
+    """The characteristics of the fields that gain from it. 0 stands for the prime fields."""
     is_for_carryless: bool = False
     """It adds only carry-less products to the level before."""
 
@@ -22,7 +22,7 @@ class Level:
 @dataclass(frozen=True)
 class Family:
     front: Target
-    """It has no routines of its own."""
+    """The target of the dispatching code, which has no routines of its own."""
     levels: tuple[Level, ...]
     """The oldest first. All lay out an element alike."""
     machines: tuple[str, ...]

@@ -37,7 +37,7 @@ class Suite:
 
 
 def has_suite(curve: PrimeCurve) -> bool:
-    """In RFC 9380. The other curves take its general map."""
+    """Whether RFC 9380 has a suite for the curve. The others take its general map."""
     return curve.name == "bls12-381"
 
 

@@ -27,7 +27,7 @@ Row = tuple[int, ...]
 
 
 def lanes_for(p: int) -> int:
-    """In each base."""
+    """The number of moduli in each base."""
     return -(-(p.bit_length() + ROOM_BITS) // MODULUS_BITS)
 
 

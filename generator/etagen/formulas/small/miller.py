@@ -52,7 +52,7 @@ class Schedule:
     multiplications: int
     tables: int
     steps: int = 1
-    """In a turn."""
+    """The steps in one turn of the loop."""
     times_turn: Times | None = None
     """If that has several."""
 

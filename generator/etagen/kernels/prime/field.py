@@ -10,11 +10,11 @@ from etagen.ir import WORD_BITS, Abilities, Address, Builder, Op, Role, Routine,
 from etagen.ir.claims import Claim, Move, Slot, Test, claim
 from etagen.ir.steps import Recorder
 from etagen.kernels.bits import BitKernels
-from etagen.kernels.prime import divsteps
+from etagen.kernels.prime import divsteps, wording
 from etagen.kernels.prime.across import Across
 from etagen.kernels.prime.arithmetic import Arithmetic, Limbs, Term
 from etagen.kernels.prime.claims import PrimeClaims, add_claim
-from etagen.kernels.prime.finishing import Finishing, finishing
+from etagen.kernels.prime.finishing import finishing
 from etagen.kernels.prime.rows import Rows
 from etagen.kernels.prime.sums import BoundedSums, Shape
 from etagen.kernels.prime.words import Words
@@ -49,7 +49,7 @@ class PrimeKernels(Representation):
         self.max_reduced = min(p - 1 + slack, self.capacity)
         is_loose = lanes > 1 or (arithmetic.folds and 2 * p < span)
         self.max_public = self.max_reduced if is_loose else p - 1
-        """Of what the public types hold."""
+        """The largest number that a public element may hold."""
         self.has_side_by_side = side_by_side
         self.has_inverse = isinstance(arithmetic, Words)
         self._routines: dict[str, Routine] = {}
@@ -90,7 +90,7 @@ class PrimeKernels(Representation):
             "root": self.copy,
             "mul_wide": self.mul_wide,
             "mul_accumulate": self.mul_accumulate,
-            "reduce": self.reduce(((1, True),), (0, p * self._arithmetic.span - 1), 1, largest),
+            "reduce": self.reduce((0, p * self._arithmetic.span - 1), 1, largest),
         }
         if self.lanes > 1:
             return routines
@@ -111,7 +111,7 @@ class PrimeKernels(Representation):
         return self._scaling("to_plain", text, pow(self.radix, -1, p), "plain_one")
 
     def moves(self, single: Representation) -> tuple[Routine, Routine]:
-        """The two differ in R, unless both fold. So each move multiplies."""
+        """Lanes and single elements differ in R, unless both fold. So each move multiplies."""
         assert isinstance(single, PrimeKernels)
         p, arithmetic = self._arithmetic.p, self._arithmetic
         rows = Rows(arithmetic, single.element_words, self._abilities)
@@ -159,7 +159,7 @@ class PrimeKernels(Representation):
         fits = single.element_words > 1 and single.max_reduced <= self.max_reduced
         return self._ratio(single) if fits else None
 
-    def bare_move(self, single: Representation, stride: int, *, inward: bool) -> Routine:
+    def unscaled_move(self, single: Representation, stride: int, *, inward: bool) -> Routine:
         rows = Rows(self._arithmetic, single.element_words, self._abilities, stride)
         name, unit = f"{'pack' if inward else 'unpack'}_words_{stride}_apart", self.unit
         if name not in self._routines:
@@ -196,31 +196,12 @@ class PrimeKernels(Representation):
             product = arithmetic.reduced_product(builder, inputs[0], inputs[-1], largest)
             return ending.apply(builder, arithmetic, product)
 
-        name, text = ("sqr", "a^2") if is_square else ("mul", "a * b")
-        own, contract = self._reduction(text, largest, ending)
+        stem, value = ("sqr", "a^2") if is_square else ("mul", "a * b")
+        name, contract = wording.of_reduction(arithmetic, stem, value, 0, largest, ending)
         contract += f" Method: {arithmetic.description}."
         shape = _elements(2 - is_square)
-        return self._leaf(
-            name + own + self._ending_name(0, ending),
-            contract,
-            shape,
-            body,
-            self._claims.product(largest, goal, is_square=is_square),
-            "reduced multiplication",
-        )
-
-    def _reduction(self, wide: str, largest: int, ending: Finishing) -> tuple[str, str]:
-        """What a name gains by it, and the contract."""
-        if self._arithmetic.folds:
-            bits = largest.bit_length()
-            return f"_below_2_to_{bits}", (
-                f"r = {wide}, which must be from 0 to 2^{bits} - 1, with its high part folded into "
-                f"its low one{ending.describe()}. {ending.limits('folded sum')}"
-            )
-        return "", (
-            f"r = ({wide} + mp)/R{ending.describe()}, for the m below R that makes the division "
-            f"exact. {ending.limits('quotient')}"
-        )
+        claimed = self._claims.product(largest, goal, is_square=is_square)
+        return self._leaf(name, contract, shape, body, claimed, "reduced multiplication")
 
     def _scaling(self, name: str, text: str, factor: int, label: str) -> Routine:
         p, builder = self._arithmetic.p, self._begin(name, f"r = {text}. It is below p.")
@@ -242,9 +223,7 @@ class PrimeKernels(Representation):
             total = arithmetic.sum(builder, self._terms(shape, inputs), offset, ending.length)
             return ending.apply(builder, arithmetic, total)
 
-        name = _name(shape) + self._ending_name(offset, ending)
-        contract = f"r = {_spelled(shape)}{self._lift(offset)}{ending.describe()}."
-        contract += f" {ending.limits('sum')}"
+        name, contract = wording.of_sum(arithmetic, shape, offset, ending)
         exact = offset if ending.changes_nothing else None
         claimed = self._claims.sum(shape, extent, goal, exact)
         return self._leaf(name, contract, shape, body, claimed, "addition"), exact
@@ -253,12 +232,12 @@ class PrimeKernels(Representation):
         def body(builder: Builder, *inputs: Limbs) -> Limbs:
             return self._arithmetic.wide_sum(builder, self._terms(shape, inputs, in_wide=True))
 
-        contract = f"r = {_spelled(shape, in_wide=not self._arithmetic.folds)}, wide."
-        name, claimed = f"{_name(shape, in_wide=True)}_wide", self._claims.wide_sum(shape, weights)
+        name, contract = wording.of_wide_sum(self._arithmetic, shape)
+        claimed = self._claims.wide_sum(shape, weights)
         return self._leaf(name, contract, shape, body, claimed, "addition", 1)
 
-    def reduce(self, shape: Shape, extent: tuple[int, int], weight: int, goal: int) -> Routine:
-        arithmetic, p = self._arithmetic, self._arithmetic.p
+    def reduce(self, extent: tuple[int, int], weight: int, goal: int) -> Routine:
+        arithmetic, p, shape = self._arithmetic, self._arithmetic.p, ((1, True),)
         offset = _multiple_above(-extent[0], arithmetic.offset_unit)
         arithmetic.check_wide(extent[1] + offset, weight)
         # Where it costs no more, a common offset saves copies of this long routine.
@@ -275,10 +254,7 @@ class PrimeKernels(Representation):
                 builder, arithmetic, arithmetic.reduced(builder, wide, offset, largest)
             )
 
-        text = _spelled(shape, in_wide=not arithmetic.folds) + self._lift(offset)
-        own, contract = self._reduction(text, largest, ending)
-        name = "reduce" if shape == ((1, True),) else f"reduce_{_name(shape, in_wide=True)}"
-        name += own + self._ending_name(offset, ending)
+        name, contract = wording.of_reduction(arithmetic, "reduce", "a", offset, largest, ending)
         claimed = self._claims.reduction(extent, weight, goal)
         return self._leaf(name, contract, shape, body, claimed, "reduction")
 
@@ -399,17 +375,6 @@ class PrimeKernels(Representation):
         for index, limb in enumerate(limbs):
             builder.store(address + index * self.unit, limb)
 
-    def _lift(self, offset: int) -> str:
-        """The term that adds this multiple of p, which keeps a difference from being negative."""
-        p = self._arithmetic.p
-        units = {"pR": p * self._arithmetic.span, "p^2": p * p, "p": p}
-        name, count = next((name, offset // n) for name, n in units.items() if offset % n == 0)
-        return f" + {count if count > 1 else ''}{name}" * (count > 0)
-
-    def _ending_name(self, offset: int, ending: Finishing) -> str:
-        lift = self._lift(offset).replace(" + ", "_plus_").replace("^2", "p")
-        return lift + ending.name(self._arithmetic.limbs)
-
 
 def _elements(count: int) -> Shape:
     return ((1, False),) * count
@@ -417,21 +382,3 @@ def _elements(count: int) -> Shape:
 
 def _multiple_above(number: int, unit: int) -> int:
     return -(-max(number, 0) // unit) * unit
-
-
-def _name(shape: Shape, *, in_wide: bool = False) -> str:
-    """What is done with each term, as in add_sub2 for a + b - 2c. R marks one that is moved up."""
-    (leading, _), *others = shape
-    first = {1: "", -1: "neg"}.get(leading, f"times{leading}".replace("-", "_minus"))
-    steps = [("add" if f > 0 else "sub") + str(abs(f)) * (abs(f) > 1) for f, _ in others]
-    marks = ("R" * (in_wide and not is_wide) for _, is_wide in shape)
-    return "_".join(filter(None, map(str.__add__, [first, *steps], marks))) or "same"
-
-
-def _spelled(shape: Shape, *, in_wide: bool = False) -> str:
-    text = " ".join(
-        f"{'+' if factor > 0 else '-'} {str(abs(factor)) * (abs(factor) > 1)}{letter}"
-        + "R" * (in_wide and not is_wide)
-        for (factor, is_wide), letter in zip(shape, ascii_lowercase, strict=False)
-    )
-    return text.removeprefix("+ ") if shape[0][0] > 0 else "-" + text.removeprefix("- ")

@@ -21,10 +21,10 @@ class Rows:
         is_direct = 1 in (self._lanes, single_words)
         is_regular = abilities.word_permute and single_words.bit_count() == 1 and not stride
         self._rounds = 0 if is_direct else single_words.bit_length() - 1 if is_regular else None
-        """Of permutations of whole registers, if those will do."""
+        """The rounds of register permutations that transpose a row, or None if none will do."""
 
     def load(self, builder: Builder, row: Address, shift: int = 0) -> Limbs:
-        """Each number, times 2^shift."""
+        """The limbs of the numbers in a row, one in each lane, each times 2^shift."""
         arithmetic, lanes, length = self._arithmetic, self._lanes, self._length
         with builder.naming("word"):
             words = [builder.load(row + index * lanes, lanes) for index in range(length)]

@@ -11,13 +11,21 @@ from etagen.algebra.domain import Domain
 from etagen.ir import Address, Routine
 from etagen.ir.steps import Recorder, Span, Step
 from etagen.kernels.prime.bounds import Form
-from etagen.kernels.representation import BoundError, Goal, Sums, Terms, is_wide, negated
+from etagen.kernels.representation import (
+    BoundError,
+    Goal,
+    Sums,
+    Terms,
+    is_wide,
+    negated,
+    spelled_sum,
+)
 
 MAX_TERMS = 5
 """A routine takes six pointers, and the first is the result."""
 
 Shape = tuple[tuple[int, bool], ...]
-"""Of a sum: each term's factor, and whether the term is wide."""
+"""The form of a sum: each term's factor, and whether the term is wide."""
 
 _Term = tuple[int, Span]
 
@@ -41,10 +49,10 @@ class Kernels(Protocol):
     def wide_sum(self, shape: Shape, weights: Sequence[int]) -> Routine: ...
 
     def product(self, largest: int, goal: int, *, is_square: bool) -> Routine:
-        """With its reduction."""
+        """Multiplies and reduces, for a product up to `largest`."""
 
-    def reduce(self, shape: Shape, extent: tuple[int, int], weight: int, goal: int) -> Routine:
-        """The weight is the sum of the sizes of all factors, down to the products."""
+    def reduce(self, extent: tuple[int, int], weight: int, goal: int) -> Routine:
+        """Reduces one wide value. The weight is how many products it may be a sum of."""
 
 
 class BoundedSums(Sums):
@@ -55,7 +63,7 @@ class BoundedSums(Sums):
         self._forms: dict[Span, Form] = {}
         self._weights: dict[Span, int] = {}
         self._factors: dict[Span, list[Span]] = {}
-        """Of the products that no wide sum has needed."""
+        """The operands of each product that is in no wide sum yet, and so may still be fused."""
 
     def constant(self, value: int, name: str) -> Terms:
         return ((1, self._constant(value, name)),) if value else ()
@@ -180,15 +188,13 @@ class BoundedSums(Sums):
         if factors := self._factors.get(terms[0][1]):
             return self._reduced_product(*factors, goal=goal)
         extent, weight = self._wide_form(terms).extent, self._weight(terms)
-        routine = self._kernels.reduce(_shape(terms), extent, weight, goal)
+        routine = self._kernels.reduce(extent, weight, goal)
         span = self._sum(routine, terms, is_wide=False)
         self._bound(span, Form.unknown(goal))
         return span
 
     def _sum(self, routine: Routine, terms: Sequence[_Term], *, is_wide: bool) -> Span:
-        parts = (f"{'-' if n < 0 else '+'} {f'{abs(n)} * ' * (abs(n) > 1)}{{}}" for n, _ in terms)
-        pattern = " ".join(parts).removeprefix("+ ")
-        pattern = "-" + pattern[2:] if pattern.startswith("- ") else pattern
+        pattern = spelled_sum(((factor, "{}") for factor, _ in terms), " * ")
         return self._recorder.call(routine, [span for _, span in terms], pattern, is_wide=is_wide)
 
     def _bound(self, result: Span, form: Form) -> None:

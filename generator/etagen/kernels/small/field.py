@@ -12,14 +12,14 @@ from etagen.ir.analysis import cost_in_operations
 from etagen.ir.claims import Slot, Test, claim
 from etagen.ir.steps import Recorder
 from etagen.kernels.bits import BitKernels
-from etagen.kernels.representation import Representation
+from etagen.kernels.representation import Representation, spelled_sum
 from etagen.kernels.small import conditions, leap, quadratic
 from etagen.kernels.small.claims import RingClaims
 from etagen.kernels.small.coefficients import Digit
 from etagen.kernels.small.columns import for_each_column, row
 from etagen.kernels.small.layout import Layout
 from etagen.kernels.small.masked_sums import MaskedSums
-from etagen.kernels.small.multipliers.multiplier import Multiplier, described
+from etagen.kernels.small.multipliers.multiplier import Multiplier
 from etagen.kernels.small.multipliers.tower import TowerMultiplier
 from etagen.kernels.small.multipliers.tower_lanes import TowerLanes
 from etagen.kernels.small.multipliers.unrolled import Unrolled
@@ -27,20 +27,16 @@ from etagen.kernels.small.packed import item_bits
 from etagen.kernels.small.polynomials import Polynomial, Polynomials, Shifted
 from etagen.kernels.small.reduction import Reduction
 from etagen.kernels.small.registers import Registers
+from etagen.kernels.small.shift_costs import shifts_pay
 from etagen.kernels.small.slices import Slices
 from etagen.kernels.small.sums import SignedSums
+from etagen.kernels.small.tower_product import reduced_tower_product
 from etagen.kernels.small.transpose import Transposition
 
 Signs = tuple[int, ...]
-"""Of the terms of a sum: each 1 or -1."""
-
-MAX_SHIFT_OPERATIONS = 6000
-"""A linear map that is longer is done by multiplication, since compilers slow down steeply."""
+"""The factor of each term of a sum: 1 or -1."""
 
 MAX_FUSED_COST = 1200
-SHIFT_COST = 3
-SHIFTED_STRIP_LENGTH = 40
-"""The statements that one more shifted copy adds to the loops over bit slices."""
 
 
 class FieldKernels(Representation):
@@ -53,7 +49,7 @@ class FieldKernels(Representation):
         single: "FieldKernels | None" = None,
         tower: TowerMultiplier | TowerLanes | None = None,
     ) -> None:
-        """Lanes take their leaps by way of the `single` kernels."""
+        """Lanes leap (take many Frobenius maps at once) through the `single` kernels."""
         self.layout = layout = multiplier.layout
         widest = layout.abilities.register_words if layout.words > 1 else 1
         super().__init__(BitKernels(layout.name, layout.words, layout.lanes, widest))
@@ -129,13 +125,14 @@ class FieldKernels(Representation):
     @cached_property
     def reduces_by_shifts(self) -> bool:
         lengths = self._reduction.shifted_lengths()
-        return lengths is not None and self._shifts_pay(lengths, products=2)
+        return lengths is not None and shifts_pay(self.multiplier, self.degree, lengths, products=2)
 
     @cached_property
     def roots_by_shifts(self) -> bool:
         p = self.field.characteristic
         copies = sum(len(terms(root, p)) for root in self.field.roots_of_x)
-        return self._shifts_pay([self.degree // p] * copies, products=p - 1)
+        lengths = [self.degree // p] * copies
+        return shifts_pay(self.multiplier, self.degree, lengths, products=p - 1)
 
     def sum(self, signs: Signs, *, wide: bool = False) -> Routine:
         if signs == (1,) and not wide:
@@ -186,7 +183,7 @@ class FieldKernels(Representation):
 
     @cached_property
     def product(self) -> Routine:
-        """As `mul`, but with its table counted. That is gone on return, so callers stay small."""
+        """`mul` for formulas: it calls `prepare` itself, so the operation counts see the table."""
         if not self.prepared_words:
             return self.mul
         ops, result = self._begin("mul_by_table", "r = a * b, reduced.")
@@ -276,21 +273,7 @@ class FieldKernels(Representation):
     @cached_property
     def _tower_product(self) -> Routine:
         assert self.tower is not None
-        multiply, size, at_once = self.tower.multiply, self.element_words, self.tower.at_once
-        wide_words, words, _ = (buffer.words for buffer in multiply.parameters)
-        contract = f"r = a * b in F_q^{words // size // at_once}" + f", for {at_once} of each" * (
-            at_once > 1
-        )
-        builder = self.routine("mul_in_tower", f"{contract}. Method: {described(self.tower.path)}.")
-        result = builder.buffer("r", Role.OUTPUT, words, self.unit)
-        operands = [builder.buffer(letter, Role.INPUT, words, self.unit) for letter in "ab"]
-        wide = builder.buffer("wide", Role.LOCAL, wide_words, self.unit)
-        builder.call(multiply, wide, *operands)
-        for turn in builder.iterate(words // size):
-            builder.call(
-                self.reduce((1,)), result + turn * size, wide + turn * (wide_words * size // words)
-            )
-        return builder.finish("tower multiplication", self.claims.tower_product(words // size))
+        return reduced_tower_product(self, self.tower, self.reduce((1,)), self.claims)
 
     @cached_property
     def _leaps(self) -> leap.Leaps | None:
@@ -388,18 +371,6 @@ class FieldKernels(Representation):
         ops.builder.call(self.mul_wide, product, a, b)
         return product
 
-    def _shifts_pay(self, lengths: Sequence[int], products: int) -> bool:
-        """Whether to add shifted copies of these lengths, or to do so many products."""
-        layout, add_cost = self.layout, self.layout.coefficients.add_cost
-        digit_cost = SHIFT_COST * layout.planes + add_cost
-        cost = size = digit_cost * sum(map(layout.digits, lengths))
-        if self._is_sliced:
-            cost, size = add_cost * sum(lengths), add_cost * SHIFTED_STRIP_LENGTH * len(lengths)
-        # A product by call also stores, loads and realigns its result.
-        overhead = digit_cost * layout.digits(self._wide_length) + 16
-        product = self.multiplier.cost + self.multiplier.prepare_cost + overhead
-        return cost <= products * product and size <= MAX_SHIFT_OPERATIONS
-
     @property
     def _is_sliced(self) -> bool:
         return self.layout.digit_bits == 1
@@ -419,6 +390,4 @@ def _sum_name(signs: Signs) -> str:
 
 
 def _spelled(signs: Signs) -> str:
-    pairs = zip(signs, ascii_lowercase, strict=False)
-    text = " ".join(f"{'+' if sign > 0 else '-'} {letter}" for sign, letter in pairs)
-    return text.removeprefix("+ ") if signs[0] > 0 else "-" + text.removeprefix("- ")
+    return spelled_sum(zip(signs, ascii_lowercase, strict=False))

@@ -26,7 +26,7 @@ MIN_GAIN = 1.5
 
 
 class Kernels(Protocol):
-    """Of one instance."""
+    """What a leap needs of the kernels for single elements."""
 
     field: FiniteField
     layout: Layout

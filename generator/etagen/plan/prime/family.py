@@ -76,7 +76,7 @@ class PrimeMethod(Method):
     only_on_zen_3: bool
     layouts: Layouts
     has_residues: bool
-    insists_on_residues: bool
+    forces_residues: bool
 
 
 class PrimeFamily(Family):
@@ -147,7 +147,7 @@ class PrimeFamily(Family):
             time,
             in_arrays=layouts.arrays_gain,
             only_on_zen_3=on_zen_3,
-            insists=method.is_named,
+            is_forced=method.is_user_chosen,
         )
 
     def chosen(self, method: PrimeMethod) -> Resolved:
@@ -199,13 +199,13 @@ class PrimeFamily(Family):
     def arrays(self, method: PrimeMethod, single: Kernels) -> dict[str, Routine]:
         p = single.domain.characteristic
         layouts = method.layouts if p == self.p else _of_scalars(method, p)
-        is_wanted = method.mul == "digits" if method.is_named else layouts.arrays_gain
+        is_wanted = method.mul == "digits" if method.is_user_chosen else layouts.arrays_gain
         return layouts.arrays(single, use_lanes=is_wanted)
 
     def second_form(self, method: PrimeMethod, single: Kernels) -> SecondForm | None:
         if not method.has_residues:
             return None
-        return method.layouts.residues(single, insists=method.insists_on_residues)
+        return method.layouts.residues(single, is_forced=method.forces_residues)
 
     def scalars(self, method: PrimeMethod) -> tuple[Kernels, PrimeFormulas] | None:
         if self.paired_curve is None:
@@ -293,11 +293,11 @@ def _choose_method(request: Request, p: int, *, has_tower: bool) -> PrimeMethod:
         emit=emit,
         choices=choices,
         notes=tuple(notes if has_better else ()),
-        is_named=names_a_method(request),
+        is_user_chosen=names_a_method(request),
         only_on_zen_3=only_on_zen_3,
         layouts=layouts,
         has_residues=has_residues,
-        insists_on_residues=asked == "residues",
+        forces_residues=asked == "residues",
     )
 
 

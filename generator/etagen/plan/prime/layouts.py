@@ -85,10 +85,10 @@ class Layouts:
         """Whether any formula can gain. For a smaller p, words get faster and residues hardly."""
         return self.has_room_for_residues and self._words().limbs >= _FEWEST_WORDS_FOR_RESIDUES
 
-    def residues(self, single: Kernels, *, insists: bool) -> SecondForm:
+    def residues(self, single: Kernels, *, is_forced: bool) -> SecondForm:
         assert isinstance(single, PrimeKernels)
         return SecondForm(
-            ResidueKernels(single), partial(cycles, has_chains=self._chains > 0), insists
+            ResidueKernels(single), partial(cycles, has_chains=self._chains > 0), is_forced
         )
 
     @property

@@ -76,7 +76,7 @@ class SmallFamily(Family):
         vertical = self.method(replace(request, mode="vertical"))
         if has_window(method.multipliers.recipe.mul):
             vertical = with_single_multiplier(vertical, method.multipliers)
-        return replace(vertical, insists_on_lanes=False, notes=method.notes or vertical.notes)
+        return replace(vertical, forces_lanes=False, notes=method.notes or vertical.notes)
 
     def alternatives(self, request: Request, method: SmallMethod) -> Iterator[SmallMethod]:
         for variant in alternatives(request, self._size):
@@ -88,10 +88,10 @@ class SmallFamily(Family):
 
     def lane_use(self, method: SmallMethod) -> LaneUse:
         use = lane_use(self.domain, method.multipliers)
-        if not method.insists_on_lanes:
+        if not method.forces_lanes:
             return use
-        fewest = use.fewest or method.multipliers.main.layout.lanes
-        return LaneUse(fewest, use.product_time, multiplies=True, insists=True)
+        fewest = use.min_per_pass or method.multipliers.main.layout.lanes
+        return LaneUse(fewest, use.product_time, multiplies=True, is_forced=True)
 
     def segments(self, method: SmallMethod, entries: Mapping[str, Routine]) -> Segments | None:
         if self.subgroup is None:

@@ -79,7 +79,7 @@ def segments(
 ) -> Segments | None:
     """For a loop of so many turns, and segments of `each`. Times are in single turns."""
     costs, use = _costs(field, multipliers), lane_use(field, multipliers)
-    if not (use.fewest and turns):
+    if not (use.min_per_pass and turns):
         return None
     lanes, turn = costs.lanes.lanes, costs.single.cost(entries["miller_step"])
     jump, merge = costs.single.cost(entries["miller_jump"]) / turn, _MERGE_TURNS
@@ -91,7 +91,7 @@ def segments(
     def time(pairs: int) -> float:
         passes, rest = divmod(pairs * count, lanes)
         one_pass = each * in_lanes + moves
-        last = one_pass if rest >= (use.fewest or 0) else rest * each
+        last = one_pass if rest >= (use.min_per_pass or 0) else rest * each
         alone = pairs * (left_over + (count - 1) * jump + merge)
         return passes * one_pass + last + alone + lanes * merge
 

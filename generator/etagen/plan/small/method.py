@@ -46,7 +46,7 @@ class SmallMethod(Method):
     schedule: str
     allowed: tuple[str, ...]
     """The methods that the request left open."""
-    insists_on_lanes: bool
+    forces_lanes: bool
 
 
 def choose_method(request: Request, field: PrimePower) -> SmallMethod:
@@ -109,8 +109,8 @@ def choose_method(request: Request, field: PrimePower) -> SmallMethod:
         allowed=allowed,
         choices=choices,
         notes=tuple(notes),
-        is_named=names_a_method(request),
-        insists_on_lanes=mode == "vertical" and (has_window(mul) or mul == "bitslice"),
+        is_user_chosen=names_a_method(request),
+        forces_lanes=mode == "vertical" and (has_window(mul) or mul == "bitslice"),
     )
 
 

@@ -18,13 +18,13 @@ from etagen.kernels.representation import Companion, Representation
 
 _MAX_REDUCED_MULTIPLE = 64
 _MOST_AT_ONCE = 6
-"""In a change of base. With their three sums each, more would not fit the registers."""
+"""The products in one change of base. Each takes three registers for its sums."""
 _MOST_IN_HALVES = 4
 """So few leave the multiplier waiting, unless each sum is taken in two halves."""
 
 _DIGIT_BITS = LANE_RADIX.bit_length() - 1
 _WAITING_WORDS = 3 * WORDS
-"""Of a product before its reduction: the digits of q, and the second base's low and high."""
+"""The size of a product before its reduction: q's digits, and the second base's low and high."""
 
 
 class ResidueKernels(Companion):
@@ -212,7 +212,7 @@ class ResidueKernels(Companion):
         return self._routines[name]
 
     def _place(self, stage: str, index: int) -> Slot:
-        """In the two parameters of a change of base."""
+        """Where product `index` has this stage, in the two parameters of a change of base."""
         if stage in ("waiting", "digits"):
             return replace(self._slot(stage), parameter=1, offset=index * _WAITING_WORDS)
         return self._slot(stage).at(index * self.element_words + WORDS * (stage == "second"))
