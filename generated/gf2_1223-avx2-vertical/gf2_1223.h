@@ -12,13 +12,13 @@ extern "C" {
 #endif
 
 /* No call uses more stack, whether the build is optimised or not. */
-#define GF2_1223_STACK_BYTES 65536
+#define GF2_1223_STACK_BYTES 58368
 
 /* This header fits one library: other options give types of other sizes. With any other, the
  * function below is missing, and the program does not link. To use the header without linking
  * the library, as with dlopen, define GF2_1223_NO_LINK_CHECK. */
-#define GF2_1223_INTERFACE 0x19010c03
-void gf2_1223_library_for_header_0x19010c03(void);
+#define GF2_1223_INTERFACE 0x784cbcc0
+void gf2_1223_library_for_header_0x784cbcc0(void);
 
 #ifndef GF2_1223_NO_LINK_CHECK
 #if defined(__GNUC__) || defined(__clang__)
@@ -32,7 +32,7 @@ __attribute__((retain))
 #endif
 __attribute__((used))
 #endif
-static void (*const gf2_1223_link_check)(void) = gf2_1223_library_for_header_0x19010c03;
+static void (*const gf2_1223_link_check)(void) = gf2_1223_library_for_header_0x784cbcc0;
 #ifdef GF2_1223_RETAINS
 #pragma GCC diagnostic pop
 #endif

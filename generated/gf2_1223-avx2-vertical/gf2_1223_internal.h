@@ -11,7 +11,7 @@
 #include "gf2_1223_masks.h"
 #include "gf2_1223_wiping.h"
 
-#if GF2_1223_INTERFACE != 0x19010c03
+#if GF2_1223_INTERFACE != 0x784cbcc0
 #error "gf2_1223.h was generated with other options than these sources. Use the one that came with them."
 #endif
 

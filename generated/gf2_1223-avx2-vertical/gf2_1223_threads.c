@@ -243,7 +243,7 @@ int gf2_1223_bare_pairing_product_mt(gf2_1223_pool *pool, gf2_1223_gt *r, const 
 
 /* ---- Sums of multiples in variable time ---- */
 
-/* Memory is three times the input's, but no less than this. */
+/* A call allocates up to three times the size of its input, or this if it is more. */
 #define GF2_1223_MSM_LEAST_BYTES ((size_t)384 * 1024)
 /* More terms at once would fill the lanes no better, and leave the cache. */
 #define GF2_1223_MSM_TERMS ((size_t)1 << 15)
@@ -254,19 +254,21 @@ int gf2_1223_bare_pairing_product_mt(gf2_1223_pool *pool, gf2_1223_gt *r, const 
 typedef struct {
     gf2_1223_bucket_job job;
     const void *p;
-    uint64_t *points;
+    uint64_t *points; /* p in affine coordinates */
     uint8_t *is_affine;
-    size_t all_digits, work_bytes;
+    void *converted; /* while the points are made affine: a buffer for each run */
+    size_t all_digits, work_bytes; /* the digits of a scalar, and the workspace of a pass */
     size_t tasks, stride; /* a thread takes every so many tasks, where memory is for few threads */
     void *parts; /* a point for each task, or zeros if it found no memory */
-    void **memories; /* of each seat */
+    void **memories; /* the buckets of each seat, which is a thread's number in the call */
 } gf2_1223_msm_call;
 
 typedef struct {
     void *total, *work;
 } gf2_1223_msm_seat;
 
-/* It returns the number of tasks, or 0 if there is too little memory. */
+/* Deals the scalars' digits out to tasks, within the bound on memory, and allocates what the tasks
+ * share. It returns their number, or 0 if malloc fails. */
 static size_t gf2_1223_open_msm(gf2_1223_msm_call *call, size_t point_bytes, size_t bits,
     unsigned threads)
 {
@@ -308,7 +310,7 @@ static size_t gf2_1223_open_msm(gf2_1223_msm_call *call, size_t point_bytes, siz
     return tasks;
 }
 
-/* A part stays zeros without memory, and becomes `start` before the work. */
+/* One task's part of the sum, beginning at `start`. Without memory it stays zeros: invalid. */
 static void gf2_1223_run_digits(gf2_1223_msm_call *call, size_t task, unsigned seat,
     const void *start, size_t point_bytes)
 {
@@ -374,7 +376,8 @@ static void gf2_1223_g1_affine_task(void *context, size_t task, unsigned seat)
     const gf2_1223_msm_call *const call = context;
     const size_t first = task * GF2_1223_MSM_RUN, left = call->job.n - first;
     const size_t end = first + (left < GF2_1223_MSM_RUN ? left : GF2_1223_MSM_RUN);
-    gf2_1223_x1_maybe_affine_t found[25];
+    gf2_1223_x1_maybe_affine_t *const found = (gf2_1223_x1_maybe_affine_t *)call->converted +
+        task * 25;
 
     (void)seat;
     for (size_t i = first, count; i < end;) {
@@ -400,7 +403,7 @@ static void gf2_1223_g1_digits_task(void *context, size_t task, unsigned seat)
     }
 }
 
-/* Of valid points. Without memory, r is invalid. */
+/* Pippenger's method, for n > 0 valid points. Without memory, r is invalid. */
 static void gf2_1223_g1_by_buckets(gf2_1223_pool *pool, gf2_1223_g1 *r, const gf2_1223_g1 *p,
     const uint8_t *scalars, size_t n, size_t bits)
 {
@@ -415,14 +418,20 @@ static void gf2_1223_g1_by_buckets(gf2_1223_pool *pool, gf2_1223_g1 *r, const gf
     call.job.law.add = gf2_1223_g1_add_affine;
     call.job.law.absorb = gf2_1223_g1_absorb;
     const size_t tasks = gf2_1223_open_msm(&call, sizeof *p, bits, threads);
+    const size_t runs = (n - 1) / GF2_1223_MSM_RUN + 1;
     const gf2_1223_g1 *const parts = call.parts;
 
     memset(r, 0, sizeof *r);
     if (tasks == 0) {
         return;
     }
-    gf2_1223_pool_run(pool, gf2_1223_g1_affine_task, &call, (n - 1) / GF2_1223_MSM_RUN + 1);
-    gf2_1223_pool_run(pool, gf2_1223_g1_digits_task, &call, call.stride);
+    /* It is freed before the buckets are allocated, so it takes none of their share. */
+    call.converted = malloc(runs * 25 * sizeof(gf2_1223_x1_maybe_affine_t));
+    if (call.converted != NULL) {
+        gf2_1223_pool_run(pool, gf2_1223_g1_affine_task, &call, runs);
+        free(call.converted);
+        gf2_1223_pool_run(pool, gf2_1223_g1_digits_task, &call, call.stride);
+    }
     *r = parts[tasks - 1];
     for (size_t task = tasks - 1; task-- > 0;) {
         gf2_1223_g1_absorb(&(gf2_1223_msm_seat){r, NULL}, call.job.digits * call.job.width, NULL);
@@ -457,7 +466,7 @@ int gf2_1223_bare_g1_msm_vartime_mt(gf2_1223_pool *pool, gf2_1223_g1 *r, const g
 #if __STDC_HOSTED__
         const size_t bits = gf2_1223_scalar_bits(scalars, count, GF2_1223_SCALAR_BYTES);
 
-        /* A few long multiples are faster one by one, and more of them where lanes are wide. */
+        /* A few long multiples are faster one by one. With lanes, buckets need more to pay. */
         const size_t few = 1;
 
         if (count + 2 > few * bits / GF2_1223_SCALAR_BYTES) {

@@ -100,7 +100,7 @@ int gf2_1223_g1_msm_vartime(gf2_1223_g1 *r, const gf2_1223_g1 *p, const uint8_t 
     int result;
 
     GF2_1223_BELOW_GAP(result = gf2_1223_bare_g1_msm_vartime(r, p, scalars, n));
-    gf2_1223_wipe_below(GF2_1223_DEPTH(50880, 63104));
+    gf2_1223_wipe_below(GF2_1223_DEPTH(43712, 55872));
     return result;
 }
 
@@ -110,7 +110,7 @@ int gf2_1223_g1_msm_vartime_mt(gf2_1223_pool *pool, gf2_1223_g1 *r, const gf2_12
     int result;
 
     GF2_1223_BELOW_GAP(result = gf2_1223_bare_g1_msm_vartime_mt(pool, r, p, scalars, n));
-    gf2_1223_wipe_below(GF2_1223_DEPTH(50880, 63104));
+    gf2_1223_wipe_below(GF2_1223_DEPTH(43712, 55872));
     return result;
 }
 

@@ -1,6 +1,7 @@
 """Sums of points and of their multiples. Each point is a known multiple of the generator."""
 
 import random
+from itertools import product
 
 import pytest
 
@@ -111,11 +112,24 @@ def test_an_invalid_point_spoils_the_sum_and_the_result_may_be_an_operand(build)
             assert k.as_points(result[:size], "g1") == own.expected(3 * (n - 1) if rest else n)
 
 
-@pytest.mark.parametrize("memory", [0, 20_000])
+@pytest.mark.parametrize("memory", [0, 5_000, 20_000])
 def test_without_memory_the_sum_is_the_same(build, memory):
     with build.start(f"memory={memory}") as k:
         own = Sums(k, build.folder, "g1")
         own.compare(own.factors(40), own.scalars(40, 12))
+
+
+@pytest.mark.parametrize("case", ["words", "binary"])
+def test_memory_stays_within_three_times_the_input_or_400_kb(bundles, case):
+    """All that a call allocates is counted, as if it freed nothing before its end."""
+    build = bundles.build(*CASES[case])
+    with build.start() as k, k.pool(8):
+        own = Sums(k, build.folder, "g1")
+        for n, function in product((100, 900, 2100), FUNCTIONS):
+            k.call("allocated")
+            own.compare(own.factors(n), own.scalars(n), [function])
+            limit = max(3 * n * (k.header["g1"] + k.header["SCALAR_BYTES"]), 400 * 1024)
+            assert 0 < k.call("allocated")[0] <= limit, f"{function} of {n}"
 
 
 def test_points_outside_the_subgroup_and_of_order_2(bundles):

@@ -7,7 +7,8 @@
  * argument I. The reply has that memory as the call left it. NUMBER is the function's count, length
  * or condition; with a count and a length, it is count * HALF + length. The first line of output
  * has the header's sizes and constants. The driver keeps the one pool, which is null until
- * pool_create; that returns 0 or errno.
+ * pool_create; that returns 0 or errno. `allocated` returns the bytes that the bundle has asked of
+ * malloc since the last `allocated`.
  *
  *     offset=N   arguments begin N bytes past a cache line
  *     stack      calls run on a painted stack, to measure how much they use
@@ -43,7 +44,7 @@ enum {
 
 static const char hex_digits[] = "0123456789abcdef";
 
-static size_t offset, memory = (size_t)-1;
+static size_t offset, allocated, memory = (size_t)-1;
 static int measures_stack, has_secrets;
 
 static const char *function;
@@ -61,6 +62,7 @@ void *__real_malloc(size_t size);
 
 void *__wrap_malloc(size_t size)
 {
+    __atomic_fetch_add(&allocated, size, __ATOMIC_RELAXED);
     return size > memory ? NULL : __real_malloc(size);
 }
 
@@ -187,6 +189,7 @@ static void call(void)
     CASE(supported, result = k_supported())
     CASE(isa, strncpy(arg[0], k_isa(), MESSAGE_BYTES))
     CASE(status_message, strncpy(arg[0], k_status_message(condition), MESSAGE_BYTES))
+    CASE(allocated, result = (int)allocated; allocated = 0)
     VOID(wipe, arg[0], number)
     VOID(wipe_after, invert, arg[0], 0)
     ELEMENT_FUNCTIONS(fe)

@@ -54,8 +54,6 @@ class Stack:
             )
         self._kept = {n: 8 * sum(b.words for b in single[n].parameters) for n in library.batches}
         self._kept["field"] = batch_bytes
-        for name in matching(single, "*_affine_points"):
-            self._kept[name] = 8 * single[name].parameters[0].words
         largest = single.get("gt_mul", single["mul"]).parameters[0].words
         self._frames = _FRAME_VALUES * 8 * largest + _FRAME_BYTES + _BINDING_BYTES
 
