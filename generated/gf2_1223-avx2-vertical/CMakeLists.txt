@@ -26,7 +26,7 @@ add_library(gf2_1223::gf2_1223 ALIAS gf2_1223)
 target_include_directories(gf2_1223 PUBLIC "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}>")
 target_compile_features(gf2_1223 PRIVATE c_std_99)
 # The soname's number is a checksum of the interface: other options give types of other sizes.
-set_target_properties(gf2_1223 PROPERTIES POSITION_INDEPENDENT_CODE ON SOVERSION 48320)
+set_target_properties(gf2_1223 PROPERTIES POSITION_INDEPENDENT_CODE ON SOVERSION 32618)
 
 # Unoptimised intrinsics are many times slower, and a project with no build type would get them.
 if(NOT CMAKE_C_FLAGS MATCHES "-O")

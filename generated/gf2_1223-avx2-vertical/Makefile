@@ -21,7 +21,7 @@ LIBDIR = lib
 INCLUDEDIR = include
 BINDIR = bin
 # The soname's number: a checksum of the interface, since other options give types of other sizes.
-ABI = 48320
+ABI = 32618
 
 SOURCES = \
 	gf2_1223_arrays.c \

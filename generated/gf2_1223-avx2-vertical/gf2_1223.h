@@ -17,8 +17,8 @@ extern "C" {
 /* This header fits one library: other options give types of other sizes. With any other, the
  * function below is missing, and the program does not link. To use the header without linking
  * the library, as with dlopen, define GF2_1223_NO_LINK_CHECK. */
-#define GF2_1223_INTERFACE 0x784cbcc0
-void gf2_1223_library_for_header_0x784cbcc0(void);
+#define GF2_1223_INTERFACE 0x088b7f6a
+void gf2_1223_library_for_header_0x088b7f6a(void);
 
 #ifndef GF2_1223_NO_LINK_CHECK
 #if defined(__GNUC__) || defined(__clang__)
@@ -32,7 +32,7 @@ __attribute__((retain))
 #endif
 __attribute__((used))
 #endif
-static void (*const gf2_1223_link_check)(void) = gf2_1223_library_for_header_0x784cbcc0;
+static void (*const gf2_1223_link_check)(void) = gf2_1223_library_for_header_0x088b7f6a;
 #ifdef GF2_1223_RETAINS
 #pragma GCC diagnostic pop
 #endif
@@ -46,8 +46,7 @@ static void (*const gf2_1223_link_check)(void) = gf2_1223_library_for_header_0x7
 #endif
 
 /* Types are plain structs: copy them freely, and leave their words alone. A result may overwrite
- * an operand. There is no set-up and no global state, so any thread may
- * call anything. */
+ * an operand. There is no set-up and no global state, so any thread may call anything. */
 
 #define GF2_1223_CHARACTERISTIC 2
 #define GF2_1223_DEGREE 1223
@@ -59,8 +58,8 @@ static void (*const gf2_1223_link_check)(void) = gf2_1223_library_for_header_0x7
 #define GF2_1223_LANES 4
 #define GF2_1223_HAS_PAIRING 1
 
-/* 1 if no branch or address, in any routine, depends on an operand's value. Lengths and counts are
- * public. */
+/* 1 if no branch or address depends on an operand's value, except in the _vartime functions.
+ * Lengths and counts are public. */
 #define GF2_1223_CONSTANT_TIME 1
 
 /* An int status is 0 for success, or one of these. */
@@ -74,17 +73,17 @@ static void (*const gf2_1223_link_check)(void) = gf2_1223_library_for_header_0x7
 
 const char *gf2_1223_status_message(int status);
 
-/* 1 if this processor can run the rest. This one is safe to call on any. */
+/* 1 if this processor can run the other functions. This one is safe to call on any. */
 int gf2_1223_supported(void);
 
 /* The instruction set whose code runs here, as --isa names it. */
 const char *gf2_1223_isa(void);
 
-/* A clearing that no compiler removes. */
+/* Sets the bytes to zero, in a way that no compiler removes. */
 void gf2_1223_wipe(void *secret, size_t size);
 
-/* The functions on elements leave temporaries behind, where all others wipe theirs. So this calls
- * work(context), which uses them, and then clears the registers and the stack that it used.
+/* The functions on elements leave temporaries behind, where all others wipe theirs.
+ * This calls work(context), which uses them, and then clears the registers and the used stack.
  * work_bytes is at least what work and its own helpers keep on the stack. */
 void gf2_1223_wipe_after(void (*work)(void *), void *context, size_t work_bytes);
 
@@ -127,7 +126,7 @@ void gf2_1223_fe_select(gf2_1223_fe *r, int condition, const gf2_1223_fe *a, con
 void gf2_1223_fe_swap(int condition, gf2_1223_fe *a, gf2_1223_fe *b);
 
 /* The r with r^2 + r = a whose constant coefficient is 0; the other is r + 1.
- * If a has trace 1 there is none, and r is 0. */
+ * If a has trace 1 there is none: r is 0, and the status GF2_1223_ERR_NO_SOLUTION. */
 int gf2_1223_fe_solve_quadratic(gf2_1223_fe *r, const gf2_1223_fe *a);
 
 /* A sum of any number of products, not yet reduced. An inner product needs one reduction. */
@@ -246,8 +245,8 @@ int gf2_1223_g1_mul_many(gf2_1223_g1 *r, const gf2_1223_g1 *p, const uint8_t *sc
 int gf2_1223_g1_msm(gf2_1223_g1 *r, const gf2_1223_g1 *p, const uint8_t *scalars, size_t n);
 
 /* The same, and far faster for many points, but NOT in constant time and without wiping: for
- * public points and scalars only. Short scalars cost less. It takes up to three times the
- * input's memory, and without any is as slow as the above. */
+ * public points and scalars only. Short scalars cost less. It allocates up to three times the
+ * input's size, or 400 KB if that is more. If malloc fails, it is as slow as the above. */
 int gf2_1223_g1_msm_vartime(gf2_1223_g1 *r, const gf2_1223_g1 *p, const uint8_t *scalars,
     size_t n);
 

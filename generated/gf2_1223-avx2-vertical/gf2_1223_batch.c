@@ -7,14 +7,14 @@
 #include <stdlib.h>
 #endif
 
-gf2_1223_lane_plan gf2_1223_open_lanes(int which, size_t n, size_t operand_bytes,
+gf2_1223_lane_memory gf2_1223_open_lanes(int which, size_t n, size_t operand_bytes,
     size_t result_bytes)
 {
-    gf2_1223_lane_plan lanes = {.block = NULL};
+    gf2_1223_lane_memory lanes = {.block = NULL};
 
 #if __STDC_HOSTED__
     lanes.pass = gf2_1223_describe_pass(which);
-    if (lanes.pass.lanes == 0 || n < lanes.pass.least) {
+    if (lanes.pass.lanes == 0 || n < lanes.pass.min_per_batch) {
         return lanes;
     }
     const size_t operands = lanes.pass.lanes * lanes.pass.depth * operand_bytes;
@@ -35,19 +35,19 @@ gf2_1223_lane_plan gf2_1223_open_lanes(int which, size_t n, size_t operand_bytes
     return lanes;
 }
 
-size_t gf2_1223_lanes_take(const gf2_1223_lane_plan *lanes, size_t left)
+size_t gf2_1223_lanes_take(const gf2_1223_lane_memory *lanes, size_t left)
 {
     size_t taken = 0;
 
     for (size_t pass = 0; lanes->block != NULL && pass < lanes->pass.depth; pass++) {
-        if (left - taken >= lanes->pass.fewest) {
+        if (left - taken >= lanes->pass.min_per_pass) {
             taken += left - taken < lanes->pass.lanes ? left - taken : lanes->pass.lanes;
         }
     }
     return taken;
 }
 
-void gf2_1223_close_lanes(gf2_1223_lane_plan *lanes)
+void gf2_1223_close_lanes(gf2_1223_lane_memory *lanes)
 {
     if (lanes->block != NULL) {
         gf2_1223_wipe(lanes->block, lanes->bytes);

@@ -3,6 +3,7 @@
  * Use it as you like: it is under the MIT No Attribution licence. */
 #include "gf2_1223_internal.h"
 
+/* The status of an encoding's length and first byte. */
 static uint64_t gf2_1223_check_frame(const uint8_t *in, size_t length, size_t compressed_length)
 {
     if (length == compressed_length) {
@@ -41,7 +42,7 @@ static int gf2_1223_g1_decode_sec1(gf2_1223_g1 *r, const uint8_t *bytes, size_t 
     uint64_t status = 0;
     gf2_1223_x1_encoding_t one_in[1];
     gf2_1223_x1_decoded_t one_out[1];
-    gf2_1223_lane_plan lanes =
+    gf2_1223_lane_memory lanes =
         gf2_1223_open_lanes(GF2_1223_PASS_G1_FROM_SEC1, n, sizeof one_in, sizeof one_out);
 
     for (size_t first = 0, count; first < n; first += count) {
@@ -80,7 +81,7 @@ static int gf2_1223_g1_decode_xy(gf2_1223_g1 *r, const uint8_t *bytes, size_t le
     uint64_t status = 0;
     gf2_1223_x1_encoding_t one_in[1];
     gf2_1223_x1_decoded_t one_out[1];
-    gf2_1223_lane_plan lanes =
+    gf2_1223_lane_memory lanes =
         gf2_1223_open_lanes(GF2_1223_PASS_G1_FROM_XY, n, sizeof one_in, sizeof one_out);
 
     for (size_t first = 0, count; first < n; first += count) {

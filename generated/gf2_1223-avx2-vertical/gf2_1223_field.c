@@ -5,7 +5,7 @@
 #include "gf2_1223_cpu.h"
 
 /* The header refers to it, so that it links with this library alone. */
-void gf2_1223_library_for_header_0x784cbcc0(void)
+void gf2_1223_library_for_header_0x088b7f6a(void)
 {
 }
 

@@ -80,7 +80,7 @@ int gf2_1223_bare_g1_hash_many(gf2_1223_g1 *r, const uint8_t *const *messages,
     }
     gf2_1223_x1_element_t one_in[2];
     gf2_1223_x1_public_point_t one_out[1];
-    gf2_1223_lane_plan lanes =
+    gf2_1223_lane_memory lanes =
         gf2_1223_open_lanes(GF2_1223_PASS_G1_FROM_ELEMENTS, n, sizeof one_in, sizeof one_out);
 
     for (size_t first = 0, count; first < n; first += count) {

@@ -11,7 +11,7 @@
 #include "gf2_1223_masks.h"
 #include "gf2_1223_wiping.h"
 
-#if GF2_1223_INTERFACE != 0x784cbcc0
+#if GF2_1223_INTERFACE != 0x088b7f6a
 #error "gf2_1223.h was generated with other options than these sources. Use the one that came with them."
 #endif
 
@@ -40,7 +40,7 @@ static inline void *gf2_1223_align_work(void *block)
     return (unsigned char *)block + (0 - (uintptr_t)block) % 64;
 }
 
-/* What the routines take and give. x4 is for four instances, one in each lane. */
+/* What the routines take and give. In a name, x1 is for one instance, and xN for N in lanes. */
 typedef struct {
     mem128 words[10];
 } gf2_1223_x1_element_t;
@@ -258,12 +258,13 @@ static inline uint64_t gf2_1223_is_set(const void *mask)
     return *(const uint64_t *)mask;
 }
 
-/* The status if it is an error, and else the next. */
+/* `status` if it is an error, and else `next`. */
 static inline uint64_t gf2_1223_first_error(uint64_t status, uint64_t next)
 {
     return status | (~gf2_1223_mask(status) & next);
 }
 
+/* The same, where the next is `error` unless the mask is set. */
 static inline uint64_t gf2_1223_unless_set(uint64_t status, const void *mask, uint64_t error)
 {
     return gf2_1223_first_error(status, ~gf2_1223_mask(gf2_1223_is_set(mask)) & error);
@@ -435,28 +436,28 @@ enum {
 typedef struct {
     size_t lanes; /* 0 if single calls are faster here */
     size_t depth; /* the passes of one call */
-    size_t fewest, least; /* the items for which a pass pays, and a whole batch */
+    size_t min_per_pass, min_per_batch; /* with fewer items, single calls are faster */
     size_t fixed_bytes, work_bytes;
-    /* of the Miller loop, if an item is a segment of that; `least` then counts pairs */
-    size_t turns;
+    size_t turns; /* of the Miller loop, if an item is a segment; min_per_batch then counts pairs */
 } gf2_1223_pass_plan;
 
 gf2_1223_pass_plan gf2_1223_describe_pass(int which);
 void gf2_1223_run_pass(int which, void *r, const void *a, const void *b, size_t n, size_t m,
     void *work);
 
-/* The memory for a batch of n. If lanes do not pay, or none is to be had, it takes no item. */
+/* The memory for a batch of n. If lanes do not pay or malloc fails, `block` is null. */
 typedef struct {
     gf2_1223_pass_plan pass;
     void *block;
     size_t bytes;
     unsigned char *fixed, *work, *operands, *results;
-} gf2_1223_lane_plan;
+} gf2_1223_lane_memory;
 
-gf2_1223_lane_plan gf2_1223_open_lanes(int which, size_t n, size_t operand_bytes,
+gf2_1223_lane_memory gf2_1223_open_lanes(int which, size_t n, size_t operand_bytes,
     size_t result_bytes);
-size_t gf2_1223_lanes_take(const gf2_1223_lane_plan *lanes, size_t left); /* for the next call */
-void gf2_1223_close_lanes(gf2_1223_lane_plan *lanes);
+/* how many items go next */
+size_t gf2_1223_lanes_take(const gf2_1223_lane_memory *lanes, size_t left);
+void gf2_1223_close_lanes(gf2_1223_lane_memory *lanes);
 
 /* After its start, the Miller loop has so many turns of so many steps. */
 #define GF2_1223_TURNS 203
@@ -470,7 +471,7 @@ void gf2_1223_miller_seek(gf2_1223_x1_miller_points_t *points, long step, int is
 /* Miller loops, cut into segments of equal length for the lanes. Each lane keeps its own
  * product. */
 typedef struct {
-    gf2_1223_lane_plan lanes;
+    gf2_1223_lane_memory lanes;
     gf2_1223_x1_segment_t *in_lane;
     size_t used; /* the lanes that have a segment waiting */
     size_t count, left_over; /* the segments of a loop, and the turns before its first */

@@ -87,7 +87,7 @@ void gf2_1223_finish_segments(gf2_1223_segments *segments, gf2_1223_gt *f)
     const gf2_1223_pass_plan *const pass = &segments->lanes.pass;
     gf2_1223_x1_segment_t *const in_lane = segments->in_lane;
 
-    if (segments->used >= pass->fewest) {
+    if (segments->used >= pass->min_per_pass) {
         for (size_t lane = segments->used; lane < pass->lanes; lane++) {
             memset(in_lane[lane].is_affine, 0, sizeof in_lane->is_affine);
         }
@@ -133,7 +133,7 @@ int gf2_1223_bare_pairing_many(gf2_1223_gt *r, const gf2_1223_g1 *p, const gf2_1
 {
     gf2_1223_x1_pair_t one_in[1];
     gf2_1223_x1_element_t one_out[4];
-    gf2_1223_lane_plan lanes =
+    gf2_1223_lane_memory lanes =
         gf2_1223_open_lanes(GF2_1223_PASS_PAIRING, n, sizeof one_in, sizeof one_out);
 
     for (size_t first = 0, count; first < n; first += count) {
@@ -166,7 +166,7 @@ void gf2_1223_multiply_miller(gf2_1223_gt *f, const gf2_1223_g1 *p, const gf2_12
 {
     gf2_1223_x1_pair_t pairs[GF2_1223_SHARED_PAIRS];
     gf2_1223_gt factor;
-    gf2_1223_lane_plan lanes =
+    gf2_1223_lane_memory lanes =
         gf2_1223_open_lanes(GF2_1223_PASS_MILLER_PRODUCT, n, sizeof *pairs, sizeof *f);
 
     /* Each lane takes a pair from every pass, and keeps its own product. Zeros count as 1. */

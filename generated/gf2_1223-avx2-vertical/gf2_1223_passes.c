@@ -7,29 +7,29 @@ gf2_1223_pass_plan gf2_1223_describe_pass(int which)
 {
     switch (which) {
     case GF2_1223_PASS_PAIRING:
-        return (gf2_1223_pass_plan){.lanes = 4, .depth = 1, .fewest = 4, .least = 4, .fixed_bytes =
-            0, .work_bytes = 55584};
+        return (gf2_1223_pass_plan){.lanes = 4, .depth = 1, .min_per_pass = 4, .min_per_batch = 4,
+            .fixed_bytes = 0, .work_bytes = 55584};
     case GF2_1223_PASS_MILLER_PRODUCT:
-        return (gf2_1223_pass_plan){.lanes = 4, .depth = 16, .fewest = 4, .least = 4, .fixed_bytes =
-            0, .work_bytes = 107904};
+        return (gf2_1223_pass_plan){.lanes = 4, .depth = 16, .min_per_pass = 4, .min_per_batch = 4,
+            .fixed_bytes = 0, .work_bytes = 107904};
     case GF2_1223_PASS_MILLER_SEGMENT:
-        return (gf2_1223_pass_plan){.lanes = 4, .depth = 1, .fewest = 4, .least = 1, .fixed_bytes =
-            0, .work_bytes = 58144, .turns = 50};
+        return (gf2_1223_pass_plan){.lanes = 4, .depth = 1, .min_per_pass = 4, .min_per_batch = 1,
+            .fixed_bytes = 0, .work_bytes = 58144, .turns = 50};
     case GF2_1223_PASS_G1_MUL:
-        return (gf2_1223_pass_plan){.lanes = 4, .depth = 1, .fewest = 4, .least = 4, .fixed_bytes =
-            0, .work_bytes = 57248};
+        return (gf2_1223_pass_plan){.lanes = 4, .depth = 1, .min_per_pass = 4, .min_per_batch = 4,
+            .fixed_bytes = 0, .work_bytes = 57248};
     case GF2_1223_PASS_G1_FROM_ELEMENTS:
-        return (gf2_1223_pass_plan){.lanes = 4, .depth = 1, .fewest = 4, .least = 4, .fixed_bytes =
-            0, .work_bytes = 24576};
+        return (gf2_1223_pass_plan){.lanes = 4, .depth = 1, .min_per_pass = 4, .min_per_batch = 4,
+            .fixed_bytes = 0, .work_bytes = 24576};
     case GF2_1223_PASS_G1_FROM_XY:
-        return (gf2_1223_pass_plan){.lanes = 4, .depth = 1, .fewest = 4, .least = 4, .fixed_bytes =
-            0, .work_bytes = 26688};
+        return (gf2_1223_pass_plan){.lanes = 4, .depth = 1, .min_per_pass = 4, .min_per_batch = 4,
+            .fixed_bytes = 0, .work_bytes = 26688};
     case GF2_1223_PASS_G1_FROM_SEC1:
-        return (gf2_1223_pass_plan){.lanes = 4, .depth = 1, .fewest = 4, .least = 4, .fixed_bytes =
-            0, .work_bytes = 31200};
+        return (gf2_1223_pass_plan){.lanes = 4, .depth = 1, .min_per_pass = 4, .min_per_batch = 4,
+            .fixed_bytes = 0, .work_bytes = 31200};
     case GF2_1223_PASS_G1_SUM:
-        return (gf2_1223_pass_plan){.lanes = 4, .depth = 32, .fewest = 1, .least = 1, .fixed_bytes =
-            0, .work_bytes = 79136};
+        return (gf2_1223_pass_plan){.lanes = 4, .depth = 32, .min_per_pass = 1, .min_per_batch = 1,
+            .fixed_bytes = 0, .work_bytes = 79136};
     default:
         return (gf2_1223_pass_plan){.lanes = 0};
     }

@@ -120,7 +120,7 @@ void gf2_1223_bare_g1_sum(gf2_1223_g1 *r, const gf2_1223_g1 *p, size_t n)
 
     gf2_1223_bare_g1_infinity(&total);
     const size_t width = gf2_1223_describe_pass(GF2_1223_PASS_G1_SUM).lanes;
-    gf2_1223_lane_plan lanes =
+    gf2_1223_lane_memory lanes =
         gf2_1223_open_lanes(GF2_1223_PASS_G1_SUM, n < 4 * width ? 0 : n, 0, sizeof *p);
 
     /* Each lane keeps its own total. */
@@ -161,7 +161,7 @@ static void gf2_1223_g1_multiples(gf2_1223_g1 *r, const gf2_1223_g1 *p, const ui
     mem128 words[10];
     gf2_1223_x1_mul_operands_t one_in[1];
     gf2_1223_x1_public_point_t one_out[1];
-    gf2_1223_lane_plan lanes =
+    gf2_1223_lane_memory lanes =
         gf2_1223_open_lanes(GF2_1223_PASS_G1_MUL, n, sizeof one_in, sizeof one_out);
 
     for (size_t first = 0, count; first < n; first += count) {

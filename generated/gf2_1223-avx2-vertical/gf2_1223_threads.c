@@ -58,7 +58,7 @@ typedef struct {
     size_t n, run;
 } gf2_1223_pool_call;
 
-/* Returns how many runs it takes. */
+/* Sets the length of a run, at most `longest`, and returns how many runs the pairs make. */
 static size_t gf2_1223_deal_out(gf2_1223_pool_call *call, unsigned threads, size_t longest)
 {
     const size_t share = call->n / threads + (call->n % threads != 0);
@@ -72,7 +72,7 @@ static size_t gf2_1223_run_length(const gf2_1223_pool_call *call, size_t first)
     return call->n - first < call->run ? call->n - first : call->run;
 }
 
-/* A 1 for each thread. Without them, a call leaves all to its own thread. */
+/* A running product for each thread. NULL means that the caller does all the work alone. */
 static gf2_1223_gt *gf2_1223_begin_products(unsigned threads)
 {
     gf2_1223_gt *const products = threads == 1 ? NULL : malloc(threads * sizeof *products);
@@ -136,7 +136,7 @@ static void gf2_1223_range_task(void *context, size_t task, unsigned seat)
     const long length = gf2_1223_range_start(leader + 2, call->threads) - first;
     const int is_alone = leader + 1 == call->threads, is_backward = task != leader || is_alone;
     const gf2_1223_pass_plan pass = gf2_1223_describe_pass(GF2_1223_PASS_MILLER_SEGMENT);
-    const long lanes = pass.least == 1 ? (long)pass.lanes : 1;
+    const long lanes = pass.min_per_batch == 1 ? (long)pass.lanes : 1;
     /* Each task has its share. Each ticket allows it so many more turns from its own end. */
     const long share = is_alone ? length : length * 3 / 8 / lanes * lanes;
     const long more = (length / 64 / lanes + 1) * lanes, open = is_alone ? 0 : length - 2 * share;

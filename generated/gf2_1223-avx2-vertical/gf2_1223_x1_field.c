@@ -210,9 +210,9 @@ void gf2_1223_x1_sqr(mem128 *r, const mem128 *a)
     r[9] = _mm_unpackhi_epi8(mixed_29, mixed_28);
 }
 
-/* r = a modulo the modulus, for wide a. The quotient is what lies from x^1223 up, with what that
- * in turn carries so far. It is added to the rest, moved up by each of the modulus's lower
- * powers: 255, 0.
+/* r = a modulo the modulus, for wide a. The quotient q is the part from x^1223 up, corrected for
+ * what its own reduction pushes that high again. The remainder is the low part with one shifted
+ * copy of q for each lower power in the modulus: 255, 0.
  * Words: r 20, a 40.
  * Cost: 99 operations, besides loads and stores.
  * Timing: constant. */
@@ -1815,7 +1815,7 @@ void gf2_1223_x1_solve_quadratic(gf2_1223_x1_solution_t *r, const mem128 *a)
     gf2_1223_x1_keep_20_words(r->root, r->exists, t); /* (Tr(a) == 0) ? t : 0 */
 }
 
-/* r = the solution in its canonical form, and whether there is one.
+/* r = the z with z^2 + z = a, canonical, or else 0; and whether there is one.
  * Words: r 22, a 20.
  * Cost: 306 squares, 13 additions, 3 tests, 2 leaps, 2 selections.
  * Timing: constant. */
@@ -1866,9 +1866,9 @@ void gf2_1223_x1_add_add(mem128 *r, const mem128 *a, const mem128 *b, const mem1
     r[9] = a[9] ^ b[9] ^ c[9];
 }
 
-/* r = a + b modulo the modulus, for wide a and b. The quotient is what lies from x^1223 up, with
- * what that in turn carries so far. It is added to the rest, moved up by each of the modulus's
- * lower powers: 255, 0.
+/* r = a + b modulo the modulus, for wide a and b. The quotient q is the part from x^1223 up,
+ * corrected for what its own reduction pushes that high again. The remainder is the low part
+ * with one shifted copy of q for each lower power in the modulus: 255, 0.
  * Words: r 20, a 40, b 40.
  * Cost: 119 operations, besides loads and stores.
  * Timing: constant. */

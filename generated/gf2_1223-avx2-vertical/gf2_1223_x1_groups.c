@@ -860,7 +860,8 @@ void gf2_1223_x1_map_to_curve(gf2_1223_x1_point_t *r, const mem128 *t)
     gf2_1223_x1_copy_20_words(r->z, (const mem128 *)gf2_1223_x1_c_one);
 }
 
-/* r = the point of the subgroup for two numbers.
+/* r = the point of the subgroup for two coordinates: the sum of their images on the curve, with
+ * the cofactor cleared.
  * Words: r 64, operands 40.
  * Cost: 646 squares, 69 additions, 46 multiplications, 44 selections, 36 tests, 14 copies, 8
  * shifts, 6 mask operations, 4 leaps, 3 table scans.
@@ -908,7 +909,7 @@ void gf2_1223_x1_g1_from_elements(gf2_1223_x1_public_point_t *r,
     gf2_1223_x1_copy_2_words(r->is_unchecked, (const mem128 *)gf2_1223_x1_c_false);
 }
 
-/* r = what an encoding of p consists of.
+/* r = p's affine x and y, the sign of y, and whether p is infinity and is valid.
  * Words: r 46, p 64.
  * Cost: 2 multiplications, 2 reductions, 2 tests, 1 inversion, 1 copy.
  * Timing: constant. */
@@ -1134,7 +1135,7 @@ void gf2_1223_x1_g1_from_sec1_unchecked(gf2_1223_x1_decoded_t *r,
     gf2_1223_x1_keep_2_words(r->p.is_unchecked, mask, (const mem128 *)gf2_1223_x1_c_false);
 }
 
-/* r = the first n points, affine. They share one inversion.
+/* r = the first n points, affine, by one inversion.
  * Words: r 1,050, p 1,600. n is at most 25.
  * Cost at most: 125 multiplications, 76 copies, 25 tests, 25 mask operations, 25 selections, 1
  * inversion.
@@ -1169,7 +1170,7 @@ void gf2_1223_x1_g1_affine_points(gf2_1223_x1_maybe_affine_t *r,
     }
 }
 
-/* r = -p.
+/* r = -p, for an affine p.
  * Words: r 40, p 40.
  * Cost: 1 addition, 1 copy.
  * Timing: constant. */
@@ -1180,7 +1181,7 @@ void gf2_1223_x1_g1_opposite(gf2_1223_x1_affine_t *r, const gf2_1223_x1_affine_t
     gf2_1223_x1_copy_20_words(r->x, p->x);
 }
 
-/* r = p + q.
+/* r = p + q, for an affine q.
  * Words: r 64, p 64, q 40.
  * Cost: 12 multiplications, 12 selections, 6 additions, 4 tests, 4 squares, 3 copies, 2 mask
  * operations.
@@ -1241,7 +1242,7 @@ void gf2_1223_x1_g1_chords(gf2_1223_x1_affine_t *r, const gf2_1223_x1_affine_by_
     }
 }
 
-/* r = the sum of each of the first n pairs, whose points are equal, and not of the order 2. They
+/* r = the sum of each of the first n pairs, whose points are equal, and not of order 2. They
  * share one inversion.
  * Words: r 3,040, pairs 6,080. n is at most 76.
  * Cost at most: 380 multiplications, 304 additions, 229 copies, 152 squares, 1 inversion.

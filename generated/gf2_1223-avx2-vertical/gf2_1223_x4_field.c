@@ -267,9 +267,9 @@ void gf2_1223_x4_sqr(mem256 *r, const mem256 *a)
     r[19] = _mm256_unpackhi_epi64(mixed_78, mixed_79);
 }
 
-/* r = a modulo the modulus, for wide a. The quotient is what lies from x^1223 up, with what that
- * in turn carries so far. It is added to the rest, moved up by each of the modulus's lower
- * powers: 255, 0.
+/* r = a modulo the modulus, for wide a. The quotient q is the part from x^1223 up, corrected for
+ * what its own reduction pushes that high again. The remainder is the low part with one shifted
+ * copy of q for each lower power in the modulus: 255, 0.
  * Words: r 80, a 156.
  * Cost: 161 operations, besides loads and stores.
  * Timing: constant. */
@@ -1510,7 +1510,7 @@ void gf2_1223_x4_broadcast_element(mem256 *r, const mem128 *a, mem256 *work)
     gf2_1223_x4_pack(r, row);
 }
 
-/* r = a's 4 scalars of 1 bits, in lanes.
+/* Lane i of r = mask i of a.
  * Words: r 4, a 8.
  * Cost: 0 operations, besides loads and stores.
  * Timing: constant. */
@@ -1552,9 +1552,9 @@ void gf2_1223_x4_add_add(mem256 *r, const mem256 *a, const mem256 *b, const mem2
     r[19] = a[19] ^ b[19] ^ c[19];
 }
 
-/* r = a + b modulo the modulus, for wide a and b. The quotient is what lies from x^1223 up, with
- * what that in turn carries so far. It is added to the rest, moved up by each of the modulus's
- * lower powers: 255, 0.
+/* r = a + b modulo the modulus, for wide a and b. The quotient q is the part from x^1223 up,
+ * corrected for what its own reduction pushes that high again. The remainder is the low part
+ * with one shifted copy of q for each lower power in the modulus: 255, 0.
  * Words: r 80, a 156, b 156.
  * Cost: 200 operations, besides loads and stores.
  * Timing: constant. */
@@ -2351,7 +2351,7 @@ void gf2_1223_x4_copy_4_words(mem256 *r, const mem256 *a)
     r[0] = a[0];
 }
 
-/* r = a's 4 scalars of 1 bits, from lanes.
+/* The mask i of r = lane i of a.
  * Words: r 8, a 4.
  * Cost: 0 operations, besides loads and stores.
  * Timing: constant. */
@@ -2368,7 +2368,7 @@ void gf2_1223_x4_unpack_1_bits(mem256 *r, const mem256 *a)
     }
 }
 
-/* r = a's 4 scalars of 1225 bits, in lanes.
+/* Lane i of r = 1225-bit scalar i of a.
  * Words: r 80, a 80.
  * Cost: 0 operations, besides loads and stores.
  * Timing: constant. */

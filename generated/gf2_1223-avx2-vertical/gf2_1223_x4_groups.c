@@ -442,7 +442,8 @@ void gf2_1223_x4_map_to_curve(gf2_1223_x4_point_t *r, const mem256 *t, mem256 *w
     gf2_1223_x4_copy_80_words(r->z, (const mem256 *)gf2_1223_x4_c_one);
 }
 
-/* r = the point of the subgroup for two numbers.
+/* r = the point of the subgroup for two coordinates: the sum of their images on the curve, with
+ * the cofactor cleared.
  * Words: r 248, operands 160, work 2,664.
  * Cost: 1,256 squares, 69 additions, 46 multiplications, 44 selections, 36 tests, 14 copies, 8
  * shifts, 6 mask operations, 3 table scans, 2 leaps.

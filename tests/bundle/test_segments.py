@@ -19,7 +19,7 @@ def case(request, bundles):
     field, options, counts = CASES[request.param]
     build = bundles.build(field, options, flags="-O2")
     plan = re.search(
-        r"_SEGMENT:.*?\.least = (\d+)", (build.folder / "k_passes.c").read_text(), re.S
+        r"_SEGMENT:.*?\.min_per_batch = (\d+)", (build.folder / "k_passes.c").read_text(), re.S
     )
     assert int(plan[1]) <= counts[0]
     curve, base = curve_of(build.folder)

@@ -42,7 +42,7 @@ __all__ = [
 
 def fewest_pairs_in_lanes(folder):
     text = (folder / "k_passes.c").read_text()
-    return int(re.search(r"K_PASS_PAIRING:.*?\.fewest = (\d+)", text, re.S)[1])
+    return int(re.search(r"K_PASS_PAIRING:.*?\.min_per_pass = (\d+)", text, re.S)[1])
 
 
 def layouts(field, options):

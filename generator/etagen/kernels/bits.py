@@ -234,9 +234,8 @@ class BitKernels:
             return claim(Move(), *ends if inward else ends[::-1])
 
         name, sizes = "pack" if inward else "unpack", (self.words(bits), self.lanes * stride)
-        contract = (
-            f"r = a's {self.lanes} scalars of {bits} bits, {'in' if inward else 'from'} lanes."
-        )
+        item = "mask i" if bits == 1 else f"{bits}-bit scalar i"
+        contract = f"Lane i of r = {item} of a." if inward else f"The {item} of r = lane i of a."
         r, a = sizes if inward else sizes[::-1]
         return self.leaf(f"{name}_{bits}_bits", contract, "move", body, claimed, r=r, a=a)
 

@@ -107,7 +107,9 @@ def inverses(a: Sequence[Element], n: Count | None) -> tuple[Element, ...]:
 
 
 def _solver(name: str) -> Callable[[Element], Solution[Element]]:
-    @routine("r = the solution in its canonical form, and whether there is one.", f"fe_{name}")
+    noun = "the square root of a" if name == "sqrt" else "the z with z^2 + z = a"
+
+    @routine(f"r = {noun}, canonical, or else 0; and whether there is one.", f"fe_{name}")
     def solve(a: Element) -> Solution[Element]:
         root, exists = getattr(a, name)()
         return Solution(root.canonical(), exists)

@@ -111,7 +111,9 @@ def mul_whole(p: Public, scalar: Scalar, curve: Curve) -> Public:
 
 @routine(
     lambda operands, **_: (
-        f"r = the point of the subgroup for {'two numbers' if operands[1:] else 'a number'}."
+        f"r = the point of the subgroup for {'two coordinates' if operands[1:] else 'a coordinate'}"
+        f": {'the sum of their images' if operands[1:] else 'its image'} on the curve, with the "
+        "cofactor cleared."
     ),
     lambda operands, curve: f"{curve.name}_from_element{'s' * bool(operands[1:])}",
 )
@@ -139,7 +141,10 @@ class Encoding(NamedTuple, Generic[_P]):
     """For a decoder: its bytes are well formed."""
 
 
-@routine("r = what an encoding of p consists of.", "{curve.name}_to_{encoding}")
+@routine(
+    "r = p's affine x and y, the sign of y, and whether p is infinity and is valid.",
+    "{curve.name}_to_{encoding}",
+)
 def encode(p: Public, curve: Curve, encoding: str) -> Encoding[Any]:
     x, y = affine(p.point, curve)
     return Encoding(x, y, curve.signs[encoding](y), p.point.z.is_zero(), p.is_valid)

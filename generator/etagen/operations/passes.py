@@ -99,9 +99,9 @@ class Passes:
 
     def _new_move(self, way: str, shape: Shape, is_unscaled: bool) -> Routine:
         kernels, single, types = self._kernels, self._single.layouts, self._tracer.layouts
-        name = self._tracer.unique(f"{way}_{'bare_' * is_unscaled}{type_name(shape)}")
+        name = self._tracer.unique(f"{way}_{'unscaled_' * is_unscaled}{type_name(shape)}")
         builder = kernels.routine(
-            name, _CONTRACTS[way] + " Elements keep their numbers." * is_unscaled
+            name, _CONTRACTS[way] + " The numbers are not rescaled." * is_unscaled
         )
         is_inward, stride = way != "unpack", single.type_of(shape).words * (way != "broadcast")
         ends = [

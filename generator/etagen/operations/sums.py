@@ -35,13 +35,20 @@ def _scaled(a: Any, scale: int) -> Any:
     return a if scale == 1 else mapped(constant(scale, "scale").times, a)
 
 
+def _scale_note(scale: int) -> str:
+    return " Affine coordinates are kept times the constant `scale`." * (scale != 1)
+
+
 @routine("r = the total plus the first n points.", "{curve.name}_sum")
 def sum_of_points(p: Sequence[Public], n: Count, total: Public, curve: Curve) -> Public:
     total = fold(n, p, lambda total, point: add(total, point, curve), total)
     return total._replace(point=mapped(Element.canonical, total.point))
 
 
-@routine("r = the first n points, affine. They share one inversion.", "{curve.name}_affine_points")
+@routine(
+    lambda scale, **_: f"r = the first n points, affine, by one inversion.{_scale_note(scale)}",
+    "{curve.name}_affine_points",
+)
 def affine_points(p: Sequence[Public], n: Count, curve: Curve, scale: int) -> Any:
     def forward(product: Element, item: Public) -> tuple[Element, tuple[Shared, Mask]]:
         norm = curve.norm(item.point.z).reduced()
@@ -60,22 +67,25 @@ def affine_points(p: Sequence[Public], n: Count, curve: Curve, scale: int) -> An
     return sweep(zip(p, kept, strict=True), backward, inverse, n, backward=True)[1]
 
 
-@routine("r = -p.", "{curve.name}_opposite")
+@routine("r = -p, for an affine p.", "{curve.name}_opposite")
 def opposite(p: Affine[Any], curve: Curve) -> Affine[Any]:
     return Affine(p.x, curve.other_y(p.y).canonical())
 
 
-@routine("r = p + q.", "{curve.name}_plus_affine")
+@routine(
+    lambda scale, **_: f"r = p + q, for an affine q.{_scale_note(scale)}",
+    "{curve.name}_plus_affine",
+)
 def plus_affine(p: Public, q: Affine[Any], curve: Curve, scale: int) -> Public:
     z = _scaled(curve.identity().y, scale)
     return public(curve.add(p.point, Point(*q, z)), p.is_valid)
 
 
 @routine(
-    lambda are_equal, **_: (
+    lambda are_equal, scale, **_: (
         "r = the sum of each of the first n pairs, whose "
-        f"{'points are equal, and not of the order 2' if are_equal else 'x differ'}. They share "
-        "one inversion."
+        f"{'points are equal, and not of order 2' if are_equal else 'x differ'}. They share "
+        f"one inversion.{_scale_note(scale)}"
     ),
     lambda curve, are_equal, **_: f"{curve.name}_{'tangents' if are_equal else 'chords'}",
 )

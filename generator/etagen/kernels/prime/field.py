@@ -288,7 +288,8 @@ class PrimeKernels(Representation):
     @cached_property
     def mul_accumulate(self) -> Routine:
         arithmetic, n = self._arithmetic, self._arithmetic.limbs
-        contract = "r += a * b modulo pR, wide, for reduced a and b."
+        operands = "reduced" if self.max_public >= arithmetic.p else "below p"
+        contract = f"r += a * b modulo pR, wide. r must be below pR, and a and b {operands}."
         builder = self._begin("mul_accumulate", contract)
         total = builder.buffer("r", Role.OUTPUT, self.wide_words, self.unit)
         a, b = (self._input(builder, letter, n) for letter in "ab")
@@ -314,14 +315,14 @@ class PrimeKernels(Representation):
             turned_on = builder.apply(Op.AND, wrapped, builder.xor(wrapped, bits))
             return builder.shift(turned_on, 1 - WORD_BITS)
 
-        return self._test("is_zero", "r = whether all of a's limbs are 0.", compute)
+        return self._test("is_zero", "r = whether a = 0, for a below p.", compute)
 
     @cached_property
     def is_odd(self) -> Routine:
         def compute(builder: Builder, a: Limbs) -> Value:
             return builder.apply(Op.AND, a[0], builder.splat(1, self.unit, "one"))
 
-        return self._test("is_odd", "r = a's lowest bit.", compute)
+        return self._test("is_odd", "r = a's lowest bit, for a below p.", compute)
 
     def _test(self, name: str, text: str, compute: Callable[[Builder, Limbs], Value]) -> Routine:
         builder = self._begin(name, text)

@@ -39,20 +39,17 @@ class Finishing:
         return text + "_mod" * self.subtracts
 
     def describe(self) -> str:
+        """What the number t must meet, and how r comes from it."""
         if self.changes_nothing:
-            return ""
-        text = f" in {self.length} limb{'s' * (self.length > 1)}"
-        if self.estimate_from is not None:
-            text += f", less p times its quotient as estimated from bit {self.estimate_from} up"
-        return text + ", less p unless that makes it negative" * self.subtracts
-
-    def limits(self, noun: str) -> str:
-        """What a caller must ensure."""
-        if self.changes_nothing:
-            return f"The {noun} must be from 0 to R - 1."
+            return "r = t, which must be from 0 to R - 1."
+        fits = f"t must fit {self.length} limb{'s' * (self.length > 1)}"
+        last = ", minus p unless that makes it negative" * self.subtracts
         if self.estimate_from is None:
-            return f"The {noun} must not be negative, and r must come out below R."
-        return f"The {noun} must fit those limbs, and be from 0 to 2^{self._top} - 1."
+            return f"{fits} and not be negative. r is t{last}, and must come out below R."
+        quotient = f"an estimate of t/p from t's bits {self.estimate_from} and up"
+        if self.folded_bits:
+            quotient = f"(t >> {self.estimate_from})"
+        return f"{fits} and be from 0 to 2^{self._top} - 1. r is t minus p times {quotient}{last}."
 
     @property
     def _top(self) -> int:
@@ -75,7 +72,7 @@ class Finishing:
                 quotient = builder.shift(builder.apply(op, leading, factor), -_SCALE_BITS)
             number = arithmetic.minus_multiple(builder, number, quotient, self.middle_length)
         if self.subtracts:
-            builder.comment("less p, if that is not negative")
+            builder.comment("minus p, unless that makes it negative")
             number = arithmetic.minus_p_if_possible(builder, number, arithmetic.limbs)
         return number
 

@@ -19,11 +19,11 @@ class Heading(NamedTuple):
 
 
 def of_sum(arithmetic: Arithmetic, shape: Shape, offset: int, ending: Finishing) -> Heading:
-    value = _spelled(shape) + _plus_multiple(arithmetic, offset)
-    return Heading(
-        _name(shape) + _suffix(arithmetic, offset, ending),
-        f"r = {value}{ending.describe()}. {ending.limits('sum')}",
-    )
+    name, value = _name(shape) + _suffix(arithmetic, offset, ending), _spelled(shape)
+    lifted = value + _plus_multiple(arithmetic, offset)
+    if ending.changes_nothing:
+        return Heading(name, f"r = {lifted}, which must be from 0 to R - 1.")
+    return Heading(name, f"r = {value} (mod p). Let t = {lifted}. {ending.describe()}")
 
 
 def of_wide_sum(arithmetic: Arithmetic, shape: Shape) -> Heading:
@@ -35,18 +35,18 @@ def of_reduction(
     arithmetic: Arithmetic, stem: str, value: str, offset: int, largest: int, ending: Finishing
 ) -> Heading:
     """For a kernel that reduces the wide `value` plus `offset`, which is at most `largest`."""
-    value, suffix = value + _plus_multiple(arithmetic, offset), _suffix(arithmetic, offset, ending)
+    lifted, suffix = value + _plus_multiple(arithmetic, offset), _suffix(arithmetic, offset, ending)
     if arithmetic.folds:
         bits = largest.bit_length()
         return Heading(
             f"{stem}_below_2_to_{bits}{suffix}",
-            f"r = {value}, which must be from 0 to 2^{bits} - 1, with its high part folded into "
-            f"its low one{ending.describe()}. {ending.limits('folded sum')}",
+            f"r = {value} (mod p), for {lifted} from 0 to 2^{bits} - 1. Let t be that number with "
+            f"its high part folded into its low one. {ending.describe()}",
         )
     return Heading(
         stem + suffix,
-        f"r = ({value} + mp)/R{ending.describe()}, for the m below R that makes the division "
-        f"exact. {ending.limits('quotient')}",
+        f"r = {value} / R (mod p), by Montgomery's reduction. Let t = ({lifted} + mp)/R, for the m "
+        f"below R that makes the division exact. {ending.describe()}",
     )
 
 

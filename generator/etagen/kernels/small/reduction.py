@@ -33,9 +33,9 @@ class Reduction:
         """What `by_shifts` does."""
         shifts = ", ".join(map(str, sorted(self._tail, reverse=True)))
         return (
-            f"The quotient is what lies from x^{self._degree} up, with what that in turn carries "
-            f"so far. It is added to the rest, moved up by each of the modulus's lower powers: "
-            f"{shifts}."
+            f"The quotient q is the part from x^{self._degree} up, corrected for what its own "
+            f"reduction pushes that high again. The remainder is the low part with one shifted "
+            f"copy of q for each lower power in the modulus: {shifts}."
         )
 
     def shifted_lengths(self) -> list[int] | None:
