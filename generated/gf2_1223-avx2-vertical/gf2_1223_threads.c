@@ -243,7 +243,8 @@ int gf2_1223_bare_pairing_product_mt(gf2_1223_pool *pool, gf2_1223_gt *r, const 
 
 /* ---- Sums of multiples in variable time ---- */
 
-/* A call allocates up to three times the size of its input, or this if it is more. */
+/* A call allocates up to three times the size of its input, or this if it is more. One thread
+ * runs in any case, so a large workspace for lanes can take a short sum past that. */
 #define GF2_1223_MSM_LEAST_BYTES ((size_t)384 * 1024)
 /* More terms at once would fill the lanes no better, and leave the cache. */
 #define GF2_1223_MSM_TERMS ((size_t)1 << 15)

@@ -29,7 +29,7 @@ _LANE_MARGIN, _PAIRING_MARGIN = 1.8, 2.1
 
 _MOST_POINTS = 32
 _AFFINE_ELEMENTS = 96
-"""The elements of one lane's sums under one inversion. More would break an MSM's memory bound."""
+"""The elements of one lane's sums under one inversion. They set an MSM's workspace."""
 
 
 @dataclass(frozen=True)
