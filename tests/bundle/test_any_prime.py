@@ -31,6 +31,7 @@ FIELDS = {
     "folds with room": ("2^89-1", {"isa": "portable"}),
     "-1 modulo 2^64": ("p256", {"isa": "avx2+adx"}),
     "transforms": ("bls12-381-fr", {"isa": "avx512"}),
+    "transforms by tables": ("bls12-381-fr", {"isa": "avx2+adx"}),
     "a prime of many twos": ("5*2^127+1", {"isa": "avx2+adx", "emit": "peachpy"}),
 }
 

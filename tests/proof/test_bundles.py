@@ -26,6 +26,7 @@ QUICK = {
         {"isa": "avx2", "mode": "vertical", "mul": "digits", "emit": "peachpy"},
     ),
     "digits-52": ("bn254-fr", {"isa": "avx512", "formulas": FORMULAS}),
+    "twiddle-tables": ("bls12-381-fr", {"isa": "avx2+adx", "mode": "scalar"}),
     "halves": ("babybear", {"isa": "avx2"}),
     "one-word": ("goldilocks", {"isa": "avx2"}),
 }

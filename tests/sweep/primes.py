@@ -67,7 +67,7 @@ def draw(number):
     return p, options | {"amalgamate": options.get("emit") != "nasm"}
 
 
-def check(p, options, folder, builds):
+def check(p, options, folder, builds=True):
     etagen.generate(hex(p), folder, prefix="k", **options)
     proof = etagen.prove(folder, formulas=options.get("formulas"))
     assert proof, [f"{own.routine}: {own.fault}" for own in proof.unproved]

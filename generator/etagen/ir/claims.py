@@ -49,10 +49,10 @@ class Form:
 
 @dataclass(frozen=True)
 class Table:
-    """Whatever a routine makes of a value in that form."""
+    """Whatever a routine makes of a value within that slot."""
 
     prepare: Any
-    of: Form
+    of: "Slot"
     words: int
     lanes: int
 

@@ -9,7 +9,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from etagen.ir import Address, Builder, Role, Routine, Value
-from etagen.ir.claims import Arithmetic, Claim, Formula, Polynomial, Slot, claim, linear
+from etagen.ir.claims import Arithmetic, Claim, Formula, Polynomial, Slot, Table, claim, linear
 from etagen.ir.program import Count
 
 MOST_BLOCKS = 1024
@@ -17,6 +17,19 @@ MOST_BLOCKS = 1024
 
 Registers = list[Value]
 _Body = Callable[..., None]
+
+
+class FactorTables(ABC):
+    """Quicker products of single elements by a factor that serves many."""
+
+    words: int
+    description: str
+
+    @abstractmethod
+    def table(self, builder: Builder, factor: Registers) -> Registers: ...
+
+    @abstractmethod
+    def product(self, builder: Builder, a: Registers, table: Address) -> Registers: ...
 
 
 class InRegisters(ABC):
@@ -33,6 +46,7 @@ class InRegisters(ABC):
     """A call would cost about as much as its work, so the loop holds that itself."""
     at_once = 1
     """So many sets of registers are worked on in alternation."""
+    tables: "FactorTables | None" = None
 
     @abstractmethod
     def load(self, builder: Builder, at: Address, *, is_factor: bool = False) -> Registers:
@@ -122,9 +136,7 @@ class Arrays:
             term = on.load(builder, y)
             for w in twiddles:
                 term = on.combine(builder, "mul", term, on.load(builder, w, is_factor=True))
-            first = on.load(builder, x)
-            for place, name in ((y, "sub"), (x, "add")):
-                on.store(builder, place, on.combine(builder, name, first, term))
+            _butterfly(builder, on, x, y, term)
 
         def in_two_steps(builder: Builder, x: Address, y: Address, w: Address) -> None:
             self._on_one_block["mul"](builder, y, y, w)
@@ -134,13 +146,50 @@ class Arrays:
         text, letters = f"(x, y) = (x + {term}, x - {term})", "xy" + "w" * has_twiddles
         scale, added = (on.radix, (1, 2)) if has_twiddles else (1, (1,))
         values: list[Polynomial] = [{(0,): scale, added: sign} for sign in (1, -1)]
-        # On words, sums that wait for their product keep the next product from starting.
+        meaning = Arithmetic(values, on.p, scale)
+        if has_twiddles and on.tables:
+            prepare, block = map(self._for_each, self._by_table(on, on.tables, text, meaning))
+            self._on_one_block[name] = lambda builder, *places: builder.call(block, *places)
+            return self._over_blocks(name, text, on, letters, prepare)
+        # On words, sums that wait for a long product keep the next product from starting.
         self._on_one_block[name] = (
             in_two_steps
             if has_twiddles and on.lanes == 1
-            else self._over_a_block(name, text, on, body, letters, Arithmetic(values, on.p, scale))
+            else self._over_a_block(name, text, on, body, letters, meaning)
         )
         return self._over_blocks(name, text, on, letters)
+
+    def _by_table(
+        self, on: InRegisters, tables: FactorTables, text: str, meaning: Arithmetic
+    ) -> tuple[Routine, Routine]:
+        """What makes one twiddle's table, and one butterfly with it."""
+        builder = Builder(f"{self._stem}_table_1", f"r = {tables.description}.", in_order=True)
+        r = builder.buffer("r", Role.OUTPUT, tables.words, 1)
+        factor = on.load(builder, builder.buffer("w", Role.INPUT, on.words, 1))
+        for index, word in enumerate(tables.table(builder, factor)):
+            builder.store(r + index, word)
+        prepare = builder.finish()
+        table = Slot(Table(prepare, on.slot, tables.words, lanes=1))
+        prepare.claims.append(claim(Formula(), table, on.slot))
+
+        builder = Builder(f"{self._stem}_butterfly_1", f"{text}, given w's table.", in_order=True)
+        x, y = (builder.buffer(letter, Role.OUTPUT, on.words, 1) for letter in "xy")
+        w = builder.buffer("table", Role.INPUT, tables.words, 1)
+        _butterfly(builder, on, x, y, tables.product(builder, on.load(builder, y), w))
+        claimed = claim(meaning, on.slot, on.slot, table, outputs=2, updates=True)
+        return prepare, builder.finish("", claimed)
+
+    def _for_each(self, routine: Routine) -> Routine:
+        """Of a routine on one element, that on a block."""
+        stem, count = routine.name.removesuffix("_1"), self._block
+        builder = Builder(f"{stem}_{count}", f"{routine.name}, for {count} in a row.")
+        rows = {
+            builder.buffer(own.name, own.role, count * own.words, self._unit): own.words
+            for own in routine.parameters
+        }
+        for turn in builder.iterate(count):
+            builder.call(routine, *(start + turn * step for start, step in rows.items()))
+        return builder.finish()
 
     def _over_a_block(
         self, name: str, text: str, on: InRegisters, body: _Body, letters: str, meaning: Arithmetic
@@ -171,7 +220,10 @@ class Arrays:
             return part
         return block if on.is_short else as_call(block, self._block)
 
-    def _over_blocks(self, name: str, text: str, on: InRegisters, letters: str) -> Routine:
+    def _over_blocks(
+        self, name: str, text: str, on: InRegisters, letters: str, prepare: Routine | None = None
+    ) -> Routine:
+        """`prepare` makes the tables that take the place of w."""
         contract = f"{text}, for n blocks of {self._block} elements."
         contract += " w is one block, and serves all." * ("w" in letters)
         builder, size = (
@@ -184,11 +236,21 @@ class Arrays:
             builder.buffer(n, _ROLES[n], MOST_BLOCKS * steps[n] or size, self._unit)
             for n in letters
         ]
+        if prepare:
+            tables = builder.buffer("tables", Role.LOCAL, prepare.parameters[0].words, self._unit)
+            builder.call(prepare, tables, starts[-1])
+            starts[-1] = tables
         for block in builder.iterate(MOST_BLOCKS, limit=count):
             pairs = zip(starts, steps.values(), strict=True)
             self._on_one_block[name](builder, *(start + block * step for start, step in pairs))
         slot = replace(on.slot, copies=size // on.slot.form.words)
         return builder.finish("", _claim(Formula(is_elementwise=True), slot, letters))
+
+
+def _butterfly(builder: Builder, on: InRegisters, x: Address, y: Address, term: Registers) -> None:
+    first = on.load(builder, x)
+    for place, name in ((y, "sub"), (x, "add")):
+        on.store(builder, place, on.combine(builder, name, first, term))
 
 
 def _claim(meaning: Arithmetic | Formula, slot: Slot, letters: str) -> Claim:

@@ -65,7 +65,9 @@ def result_in(integers: Integers, words: Words, slot: Slot, cells: list[Cell], s
             limbs.append(words.field(cell, shift, shift + min(form.share, WORD_BITS)))
             require(integers.is_within(limbs[-1], 0, ones(width)), "a limb may be too large")
     total = joined(limbs, form.run)
-    require(integers.is_within(total, slot.low, highest(slot)), "a result may pass its bound")
+    tests = integers.is_within, integers.is_within_by_a_range
+    fits = any(test(total, slot.low, highest(slot)) for test in tests)
+    require(fits, "a result may pass its bound")
     return total
 
 

@@ -272,7 +272,7 @@ def executed(routine: Routine, claim: Claim) -> tuple[Subject, list[Memory]]:
         if isinstance(form, Table):
             prepared, source = execution.parameters(form.prepare)
             source.fill(0, fresh(source.buffer.words))
-            operands.append(_filled(source, slot := Slot(form.of)))
+            operands.append(_filled(source, slot := form.of))
             execution.run(form.prepare, [(prepared, 0), (source, 0)])
             prepared.buffer, prepared.rivals = memory.buffer, memory.rivals
             memories[memories.index(memory)] = prepared

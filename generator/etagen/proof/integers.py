@@ -188,6 +188,19 @@ class Integers:
     def is_within(self, value: Sum, low: int, high: int) -> bool:
         return any(low <= a and b <= high for a, b in (f(value) for f in (extent, self.bounds)))
 
+    def is_within_by_a_range(self, value: Sum, low: int, high: int) -> bool:
+        """Slower. A definition forgets its variable's range, so this tries each as a fact."""
+        own, facts = self._expanded(value, REMAINDERS), self._expanded_facts()
+        pending = list(value)
+        for variable in pending:
+            if definition := variable.definitions[REMAINDERS]:
+                fact = self._expanded(definition, REMAINDERS), variable.low, variable.high
+                least, most = _bounds(own, [*facts, fact])
+                if low - 1 < least and most < high + 1:
+                    return True
+            pending += [v for v in variable.definitions[QUOTIENTS] or () if v not in pending]
+        return False
+
     def is_multiple_of_power(self, value: Sum, bits: int) -> bool:
         own = self._expanded(value, QUOTIENTS).values()
         return all((fmpq(c) / (1 << bits)).q == 1 for c in own)

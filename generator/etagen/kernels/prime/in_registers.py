@@ -5,6 +5,7 @@ from dataclasses import replace
 from etagen.ir import WORD_BITS, Abilities, Address, Builder
 from etagen.kernels.arrays import InRegisters, Registers
 from etagen.kernels.prime.arithmetic import Arithmetic, Term
+from etagen.kernels.prime.factor_tables import WordTables
 from etagen.kernels.prime.field import PrimeKernels
 from etagen.kernels.prime.finishing import finishing
 from etagen.kernels.prime.items import Items
@@ -27,6 +28,8 @@ class InLimbs(InRegisters):
         self.lanes, self.words = arithmetic.lanes, self._rows.words
         self.p, self.radix = arithmetic.p, single.radix
         self.slot = replace(single.element, high=self._largest, copies=self.lanes)
+        if type(arithmetic) is Words and WordTables.pay(arithmetic):
+            self.tables = WordTables(arithmetic)
         # One product of short numbers is mostly waiting, and two fit the registers.
         self.at_once = 2 if self.lanes == 8 and arithmetic.limbs <= _MOST_LIMBS_IN_PAIRS else 1
 

@@ -119,18 +119,24 @@ class Words(Arithmetic):
 
     def low_half_divided(self, builder: Builder, low: Limbs) -> Limbs:
         """(low + mp)/R, which is at most p."""
-        p, inverse = self.constant(builder, self.p, self.limbs, "p"), self.inverse
         for index in range(self.limbs):
             builder.comment(f"a multiple of p that clears word {index}")
-            if inverse == 1 and self.limbs > 1:
-                # m is the word itself, and m(p + 1) begins a word higher.
-                above = self.constant(builder, self.p + 1 >> WORD_BITS, self.limbs - 1, "p_plus_1")
-                low = self.row(builder, low[1:], above, low[0], self.limbs)
-                continue
-            with builder.naming("m"):
-                m = builder.apply(Op.MULTIPLY, low[0], builder.constant(inverse, 1, "p_inverse"))
-            low = self.row(builder, low, p, m, self.limbs + 1)[1:]
+            low = self.over_a_word(builder, low, self.limbs)
         return low
+
+    def over_a_word(self, builder: Builder, number: Limbs, length: int) -> Limbs:
+        """(number + mp)/2^64, for the word m that makes it whole, in so many words."""
+        count = max(len(number), self.limbs)
+        if self.inverse == 1 and self.limbs > 1:
+            # m is the word itself, and m(p + 1) begins a word higher.
+            above = self.constant(builder, self.p + 1 >> WORD_BITS, count - 1, "p_plus_1")
+            return self.row(builder, number[1:], above, number[0], length)
+        p = self.constant(builder, self.p, count, "p")
+        with builder.naming("m"):
+            m = builder.apply(
+                Op.MULTIPLY, number[0], builder.constant(self.inverse, 1, "p_inverse")
+            )
+        return self.row(builder, number, p, m, length + 1)[1:]
 
     def minus_multiple(
         self, builder: Builder, number: Limbs, quotient: Value, length: int
@@ -163,10 +169,7 @@ class Words(Arithmetic):
         for index, (factor, number) in enumerate(zip(factors, numbers, strict=True)):
             limbs = self.constant(builder, number, n + 1, f"weight_{index}")
             total = self.row(builder, total, limbs, factor, n + 1)
-        with builder.naming("m"):
-            m = builder.apply(Op.MULTIPLY, total[0], builder.constant(self.inverse, 1, "p_inverse"))
-        total = self.row(builder, total, self.constant(builder, self.p, n + 1, "p"), m, n + 2)
-        return self.minus_p_if_possible(builder, total[1:], n)
+        return self.minus_p_if_possible(builder, self.over_a_word(builder, total, n + 1), n)
 
     def difference(self, builder: Builder, a: Limbs, b: Limbs) -> Limbs:
         """Of two below p, and so is it."""

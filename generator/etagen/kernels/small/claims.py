@@ -7,7 +7,6 @@ from etagen.algebra.small.ring import QuotientRing
 from etagen.ir import Routine
 from etagen.ir.claims import (
     Claim,
-    Form,
     Formula,
     InRing,
     Polynomial,
@@ -68,5 +67,4 @@ class RingClaims:
         return claim(InRing(self._p, values, self._modulus), *[self.element.in_a_row(elements)] * 3)
 
     def _table(self, prepare: Routine) -> Slot:
-        assert isinstance(self.element.form, Form)
-        return Slot(Table(prepare, self.element.form, prepare.parameters[0].words, self._lanes))
+        return Slot(Table(prepare, self.element, prepare.parameters[0].words, self._lanes))
