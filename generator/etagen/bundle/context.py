@@ -139,10 +139,8 @@ def _small(family: SmallFamily, sources: Sources, progress: Progress) -> Context
     values = {"fraction": _fraction(field.degree) if p == 3 else None}
     if subgroup is None:
         return values
-    entries, weight = (
-        sources.library.single.entries,
-        sources.plan.method.target.abilities.carryless_cost,
-    )
+    entries = sources.library.single.entries
+    weight = sources.plan.method.target.abilities.carryless_cost
     jump, skip = (cost_in_operations(entries[f"miller_{n}"], weight) for n in ("from_end", "skip"))
     assert isinstance(sources.plan.method, SmallMethod)
     schedule = family.schedule(sources.plan.method)

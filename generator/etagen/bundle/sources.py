@@ -204,10 +204,8 @@ class Sources:
                 reached = set(with_callees([*entries.values(), *kernels])) - placed
                 placed |= reached
                 if chosen := [routine for routine in routines if routine in reached]:
-                    name, subject = (
-                        f"{self.plan.prefix}_{layout.name}_{kind}.c",
-                        SUBJECTS["scalars" if part is scalars else kind],
-                    )
+                    name = f"{self.plan.prefix}_{layout.name}_{kind}.c"
+                    subject = SUBJECTS["scalars" if part is scalars else kind]
                     files.append(RoutineFile(name, f"{subject} on {instances}", text, chosen))
         if packed := self.library.packed:
             own = packed.kernels

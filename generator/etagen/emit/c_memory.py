@@ -109,10 +109,8 @@ class Pointers:
             return f"{f'({text})' if text[0] in '(&' else text}[{rest // words}]"
         if words == 1 and address.buffer.unit > 1:
             # A word of a vector may be read only through a type that is allowed to alias it.
-            start, subscript = (
-                self.pointer(address.buffer.at(), address.buffer.unit),
-                self.index(address.index),
-            )
+            start = self.pointer(address.buffer.at(), address.buffer.unit)
+            subscript = self.index(address.index)
             return f"(({'const ' * (not writes)}mem64 *){start})[{row and row + ' + '}{subscript}]"
         if row and words > 1:
             return f"*(const {memory_type(words)} *)({self.pointer(address, 1)} + {row})"

@@ -118,12 +118,10 @@ class _Side(Tracer):
         return builder.finish("", self.layouts.claim(*(shape for _, shape, _ in ends))), result
 
     def _convert(self, builder: Builder, shape: Shape, target: Address, source: Address) -> None:
-        """From this side to the other."""
+        """Converts a value of this shape from this side's form to the other's."""
         for leaf, run in groupby(shape.leaves):
-            count, sizes = (
-                len(list(run)),
-                [side.layouts.words(leaf) for side in (self._other, self)],
-            )
+            count = len(list(run))
+            sizes = [side.layouts.words(leaf) for side in (self._other, self)]
             if leaf.kind is Element:
                 self._ways[0][0](builder, target, source, count)
             for turn in builder.iterate(count * (leaf.kind is not Element)):

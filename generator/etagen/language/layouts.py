@@ -29,7 +29,7 @@ class Layouts:
         return self._types[shape]
 
     def _claim(self, *parameters: Shape) -> Claim:
-        """Of a formula whose result and operands have these shapes."""
+        """The claim of a formula whose result and operands have these shapes."""
         return claim(Formula(), *map(self.slots, parameters))
 
     def _slots(self, shape: Shape) -> list[Slot]:

@@ -70,7 +70,7 @@ class Tracer:
         return self.unique(name)
 
     def unique(self, name: str) -> str:
-        """Only what a user wrote can have several forms under one name."""
+        """The name, numbered if it is taken: a user's formula may be traced in several forms."""
         names = chain([name], (f"{name}_form_{number}" for number in count(2)))
         self._names.add(name := next(name for name in names if name not in self._names))
         return name
@@ -298,10 +298,8 @@ class _Recording(Evaluator):
         """Each value of an item, as it moves from turn to turn."""
         columns = []
         for leaf, *spans in zip(shape_of(items[0]).leaves, *map(self._spans, items), strict=True):
-            first, stride = (
-                spans[0],
-                spans[1].start - spans[0].start if spans[1:] else spans[0].words,
-            )
+            first = spans[0]
+            stride = spans[1].start - spans[0].start if spans[1:] else spans[0].words
             if any(b != a.part(stride, a.words) for a, b in pairwise(spans)):
                 row = self._in_a_row(spans, leaf.times(len(spans)), "items")
                 first, stride = row.part(0, first.words), first.words
@@ -318,7 +316,7 @@ def _are_constant(spans: Sequence[Span]) -> bool:
 
 
 def grouped(formula: Formula, shapes: dict[str, Shape]) -> dict[str, Shape]:
-    """The parameters of the routine."""
+    """The routine's parameters: these, or one record of them if there are too many pointers."""
     if len(shapes) <= MAX_POINTERS:
         return shapes
     name, *members = c_names([f"{formula.title}_arguments", *shapes])

@@ -177,10 +177,8 @@ def decode(
             is_on_curve &= ~(curve.signs[compression](y) ^ sign)
     else:
         is_on_curve = curve.contains(Affine(x, y))
-    point, is_on_curve = (
-        select(at_infinity, curve.identity(), Point(x, y, one)),
-        is_on_curve | at_infinity,
-    )
+    point = select(at_infinity, curve.identity(), Point(x, y, one))
+    is_on_curve = is_on_curve | at_infinity
     p = public(point, is_well_formed & is_on_curve, not is_checked and marks_unchecked(curve))
     return Decoded(select(in_subgroup(p, curve), p, 0) if is_checked else p, is_on_curve)
 

@@ -76,10 +76,8 @@ class Passes:
             item, length = (shape.parts[0], shape.size) if limit else (shape, 1)
             singles = self._single.layouts.type_of(item.times(lanes * length))
             slots.append(self._in_a_row(item, lanes * length, is_taken=True))
-            source, pack = (
-                builder.typed(own, singles, Role.INPUT),
-                self.move("pack", item, is_unscaled),
-            )
+            source = builder.typed(own, singles, Role.INPUT)
+            pack = self.move("pack", item, is_unscaled)
             places.append(builder.typed(f"{own}_in_lanes", types.type_of(shape), Role.LOCAL))
             for turn in builder.iterate(length, limit=limit):
                 ends = zip((places[-1], source), pack.parameters, strict=True)
@@ -120,10 +118,8 @@ class Passes:
             elif part.parts:
                 for member in part.parts:
                     move(member, shared, own)
-                    shared, own = (
-                        shared + types.type_of(member).words,
-                        own + single.type_of(member).words,
-                    )
+                    shared = shared + types.type_of(member).words
+                    own = own + single.type_of(member).words
             elif is_unscaled and part.kind is Element:
                 kernel = kernels.unscaled_move(self._single.kernels, stride, inward=is_inward)
                 builder.call(kernel, *((shared, own) if is_inward else (own, shared)))

@@ -13,7 +13,7 @@ from etagen.kernels.representation import Representation
 from etagen.language.routines import Formula
 from etagen.language.shapes import ELEMENT, Shape
 from etagen.operations import sums
-from etagen.operations.entries import Entries, count_of, inverses, product_of, trace_field
+from etagen.operations.entries import Batch, Entries, count_of, inverses, product_of, trace_field
 from etagen.operations.passes import Passes
 from etagen.plan.base import Plan, SecondForm
 
@@ -71,74 +71,57 @@ def plan_passes(
     count, arithmetic = lanes.tracer.kernels.lanes, lanes.by_subject["field"]
     arithmetic |= {"pack": maker.pack, "unpack": maker.unpack} | arithmetic
     arithmetic["broadcast"] = maker.move("broadcast", ELEMENT)
-
-    def ratio(routine: Routine, subject: str, name: str) -> float:
-        pair, weight = (
-            (routine, single.by_subject[subject][name]),
-            plan.method.target.abilities.carryless_cost,
-        )
-        own, other = (cost_in_operations(r, weight) for r in pair)
-        return own / max(other, 1)
-
+    weight, file = plan.method.target.abilities.carryless_cost, plan.family.asked.formulas
     segments = plan.family.segments(plan.method, single.by_subject["pairing"])
-    for name, batch in single.batches.items() if use.min_per_pass else ():
-        assert use.min_per_pass is not None
-        arguments, min_per_pass, min_per_batch, depth, turns = (
-            batch.arguments,
-            use.min_per_pass,
-            use.min_per_pass,
-            1,
-            0,
-        )
-        if name == "miller_segment":
-            if segments is None:
-                continue
-            min_per_batch, turns = segments.min_pairs, segments.turns
-        elif segments and batch.subject == "pairing" and not use.is_forced:
-            is_rival = name == "miller_product" or segments.min_pairs == 1
-            min_per_pass = min_per_batch = max(min_per_pass, segments.most_pairs * is_rival)
-        if name == "miller_product":
-            couple = arguments["couples"].parts[0]
-            couples = _PRODUCT_BYTES // (8 * lanes.tracer.layouts.type_of(couple).words)
-            shapes = product_of(couple.parts[0], min(max(couples, 1), _MOST_COUPLES))
-            arguments, depth = (
-                arguments | dict(zip(arguments, shapes, strict=False)),
-                2 * shapes[0].size,
-            )
-            if arguments["pairing"].shared_loop:
-                min_per_batch = ceil(use.product_time * _SHARED_LOOP_GAIN)
-        file = plan.family.asked.formulas
-        with file.running() if file and batch.formula.is_users else nullcontext():
-            routine = maker.pass_for(name, batch.formula, arguments)
+
+    def ratio(in_lanes: Routine, alone: Routine) -> float:
+        return cost_in_operations(in_lanes, weight) / max(cost_in_operations(alone, weight), 1)
+
+    def break_even(name: str, batch: Batch, routine: Routine) -> tuple[int, int]:
+        """The items from which one pass, and a whole batch, beat single calls."""
+        alone, is_product = single.by_subject[batch.subject][name], name == "miller_product"
         if second and not use.is_forced:
             # Beside a companion, the count of products says little of a single call's time.
             times = (
                 second.time(own) / (2 * own.counts[0].most + 1 if own.counts else 1)
-                for own in (routine, single.by_subject[batch.subject][name])
+                for own in (routine, alone)
             )
             calls = truediv(*times) * (_PAIRING_MARGIN if name == "pairing" else _LANE_MARGIN)
-            min_per_pass = max(ceil(calls), 2)
-            min_per_batch = (
-                ceil(calls * _SHARED_LOOP_GAIN) if name == "miller_product" else min_per_pass
-            )
-        elif batch.subject != "pairing":
-            share = ratio(routine, batch.subject, name) / ratio(arithmetic["mul"], "field", "mul")
-            min_per_pass = min_per_batch = max(ceil(use.product_time * share), 2)
-            min_per_pass = min_per_batch = (
-                min(min_per_pass, count) if use.is_forced else min_per_pass
-            )
-        if min_per_pass <= count:
-            broadcast = (
-                maker.move("broadcast", arguments["fixed"]) if "fixed" in arguments else None
-            )
-            passes[name] = Pass(
-                routine,
-                min_per_pass,
-                min_per_batch if turns else max(min_per_batch, min_per_pass),
-                broadcast,
-                depth,
-                turns,
-            )
+            items = max(ceil(calls), 2)
+            return items, max(items, ceil(calls * _SHARED_LOOP_GAIN) * is_product)
+        if batch.subject != "pairing":
+            of_products = ratio(arithmetic["mul"], single.by_subject["field"]["mul"])
+            items = max(ceil(use.product_time * (ratio(routine, alone) / of_products)), 2)
+            items = min(items, count) if use.is_forced else items
+            return items, items
+        assert use.min_per_pass is not None
+        items = use.min_per_pass
+        if segments and name == "miller_segment":
+            return items, segments.min_pairs
+        if segments and not use.is_forced and (is_product or segments.min_pairs == 1):
+            items = max(items, segments.most_pairs)
+        if is_product and batch.arguments["pairing"].shared_loop:
+            return items, max(items, ceil(use.product_time * _SHARED_LOOP_GAIN))
+        return items, items
+
+    for name, batch in single.batches.items() if use.min_per_pass else ():
+        arguments, depth, turns = batch.arguments, 1, 0
+        if name == "miller_segment":
+            if segments is None:
+                continue
+            turns = segments.turns
+        elif name == "miller_product":
+            couple = arguments["couples"].parts[0]
+            couples = _PRODUCT_BYTES // (8 * lanes.tracer.layouts.type_of(couple).words)
+            shapes = product_of(couple.parts[0], min(max(couples, 1), _MOST_COUPLES))
+            arguments = arguments | dict(zip(arguments, shapes, strict=False))
+            depth = 2 * shapes[0].size
+        with file.running() if file and batch.formula.is_users else nullcontext():
+            routine = maker.pass_for(name, batch.formula, arguments)
+        per_pass, per_batch = break_even(name, batch, routine)
+        if per_pass <= count:
+            fixed = maker.move("broadcast", arguments["fixed"]) if "fixed" in arguments else None
+            passes[name] = Pass(routine, per_pass, per_batch, fixed, depth, turns)
             lanes.by_subject[batch.subject] |= passes[name].entries(name)
     for name, run in _on_points(plan, single, lanes, maker, passes):
         passes[name] = run
@@ -176,10 +159,8 @@ def _on_points(
             depth = min(max(_PRODUCT_BYTES // 2 // size, 2), _MOST_POINTS)
             yield on_points(f"{g}_sum", sums.sum_of_points, point, depth, total=point, curve=curve)
         for name, are_equal in (("chords", False), ("tangents", True)) if has_affine else ():
-            depth, more = (
-                _AFFINE_ELEMENTS // len(affine.leaves),
-                {"are_equal": are_equal, "scale": 1},
-            )
+            depth = _AFFINE_ELEMENTS // len(affine.leaves)
+            more = {"are_equal": are_equal, "scale": 1}
             yield on_points(
                 f"{g}_{name}", sums.affine_sums, affine.times(2), depth, curve=curve, **more
             )

@@ -46,10 +46,8 @@ def _schedule(
     by_line: Callable[..., Fq], multiplications: int, tables: int, both: Times | None = None
 ) -> Schedule:
     def first(p: Affine[Element], q: Affine[Element]) -> MillerState:
-        x, zero = (
-            (p.x.root() + parameters().b * (field().degree % 3 == 2)).reduced("x"),
-            constant(0),
-        )
+        x = (p.x.root() + parameters().b * (field().degree % 3 == 2)).reduced("x")
+        zero = constant(0)
         p, q = Affine(x, p.y.root().reduced("y")), Affine(q.x, (-q.y).reduced("w"))
         h, u = _line(points := MillerPoints(q, p))
         return MillerState(by_line((p.y.times(h), -q.y, -p.y, zero, zero, zero), h, u), points)

@@ -93,10 +93,8 @@ def fq2_products(a: Sequence[Fq], c: Sequence[Fq]) -> list[Fq]:
 def interpolated(values: Sequence[Fq]) -> Fq:
     """The product with these `evaluated` values, and last this top coefficient."""
     p0, p1, p2, p3, top = values
-    real, imaginary = (
-        reduce_each(add(p0, p2), "real"),
-        reduce_each(add(p1, p3), "imag"),
-    )
+    real = reduce_each(add(p0, p2), "real")
+    imaginary = reduce_each(add(p1, p3), "imag")
     d, other = reduce_each(sub(p0, p2), "d"), reduce_each(sub(p1, p3), "e")
     j = -other[1], other[0]
     powers = sub(add(real, imaginary), top), sub(d, j), sub(real, imaginary), add(d, j), top

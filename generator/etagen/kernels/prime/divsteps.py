@@ -34,10 +34,8 @@ def steps_for(bits: int) -> int:
 def inversion(words: Words, begin: _Begin) -> Routine:
     p, n = words.p, words.limbs
     length, batches = n + 1, -(-steps_for(p.bit_length()) // BATCH)
-    steps, transforms = (
-        _steps(begin),
-        [_transform(words, begin, modular, batches) for modular in (False, True)],
-    )
+    steps = _steps(begin)
+    transforms = [_transform(words, begin, modular, batches) for modular in (False, True)]
     contract = f"r = 1/a, or 0 for a = 0, by {batches} batches of division steps. a is below p."
     builder = begin("inverse", contract)
     result, a = builder.buffer("r", Role.OUTPUT, n, 1), builder.buffer("a", Role.INPUT, n, 1)

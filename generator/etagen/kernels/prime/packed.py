@@ -70,10 +70,8 @@ class PackedKernels(Representation):
             # Users' arrays have this layout already.
             return routines | dict.fromkeys(("pack", "unpack"), self.copy)
         inward, outward = (partial(self._scaled, n) for n in (items.radix**2 % items.p, 1))
-        scaled, plain = (
-            Arithmetic([linear(items.radix)], items.p),
-            self._equal_to(linear(1), items.radix),
-        )
+        scaled = Arithmetic([linear(items.radix)], items.p)
+        plain = self._equal_to(linear(1), items.radix)
         stored = claim(scaled, items.slot, replace(items.slot, high=None))
         return routines | {
             "is_zero": self.is_zero,

@@ -57,11 +57,9 @@ def is_negative(builder: Builder, layout: Layout, a: Address, length: int) -> Va
 
 def dot_product(builder: Builder, layout: Layout, a: Address, fixed: int) -> Digit:
     """The lowest digit of the sum of each coefficient times that of a fixed polynomial."""
-    ring, planes, coefficients = (
-        layout.coefficients,
-        layout.planes,
-        terms(fixed, layout.characteristic),
-    )
+    ring = layout.coefficients
+    planes = layout.planes
+    coefficients = terms(fixed, layout.characteristic)
 
     def load(index: int) -> Digit:
         return layout.load(builder, a + index * layout.digit_words)

@@ -194,10 +194,8 @@ class ResidueKernels(Companion):
         """The stages are those of its results, and of its operands."""
         name += f"_of_{count}"
         if name not in self._routines:
-            builder, sizes = (
-                self.routine(name, contract),
-                {"r": self.element_words, "w": _WAITING_WORDS},
-            )
+            builder = self.routine(name, contract)
+            sizes = {"r": self.element_words, "w": _WAITING_WORDS}
             starts = {
                 n: builder.buffer(n, Role.OUTPUT, count * size, WORDS) for n, size in sizes.items()
             }

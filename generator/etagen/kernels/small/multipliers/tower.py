@@ -25,12 +25,10 @@ class Level:
     """
 
     def __init__(self, layout: Layout, digits: int, split: TowerSplit, part_digits: int) -> None:
-        self.layout, self.split, self._digits, self._part_digits = (
-            layout,
-            split,
-            digits,
-            part_digits,
-        )
+        self.layout = layout
+        self.split = split
+        self._digits = digits
+        self._part_digits = part_digits
         self.piece = -(-digits // split.ways)
         self.wide_digits = 2 * split.ways * self.piece
         self._constants = CONSTANTS[layout.characteristic]
@@ -123,10 +121,8 @@ class TowerMultiplier:
     @cached_property
     def multiply(self) -> Routine:
         level, part, unit = self._level, self._part.multiply, self.layout.words
-        (whole, products), (factors, operand) = (
-            level.interpolate.parameters,
-            level.evaluate.parameters,
-        )
+        whole, products = level.interpolate.parameters
+        factors, operand = level.evaluate.parameters
         builder = level.begin("mul", f"r = a * b, not reduced, by {level.split.title}")
         result = builder.buffer("r", Role.OUTPUT, whole.words, unit)
         operands = [builder.buffer(letter, Role.INPUT, operand.words, unit) for letter in "ab"]

@@ -126,10 +126,8 @@ class TowerLanes:
     def _round(self) -> Routine:
         layout, width, count = self.layout, self._sliced.words, self._groups * _FIELDS
         contract = f"r = {count} products a * b of polynomials over F_9 of one digit."
-        builder, size = (
-            layout.routine("mul_digits_over_f9", contract),
-            count * _COMPONENTS * layout.digit_words,
-        )
+        builder = layout.routine("mul_digits_over_f9", contract)
+        size = count * _COMPONENTS * layout.digit_words
         result = builder.buffer("r", Role.OUTPUT, 2 * size, layout.words)
         operands = [builder.buffer(name, Role.INPUT, size, layout.words) for name in "ab"]
         (product, operand, _), half = self._core.multiply.parameters, _PLANES * self._plane_words
@@ -151,10 +149,8 @@ class TowerLanes:
     def _to_fields(self) -> Routine:
         layout, split = self.layout, self._split
         contract = f"r = the factors of {split.title} for each digit of a, as fields of 32 bits."
-        builder, size = (
-            layout.routine("fields_of_digits", contract),
-            _COMPONENTS * layout.digit_words,
-        )
+        builder = layout.routine("fields_of_digits", contract)
+        size = _COMPONENTS * layout.digit_words
         fields = builder.buffer(
             "r", Role.OUTPUT, _COMPONENTS * _PLANES * self._plane_words, layout.words
         )
@@ -189,10 +185,8 @@ class TowerLanes:
     def _from_fields(self) -> Routine:
         layout, split, ring = self.layout, self._split, self.layout.coefficients
         contract = "r = the products of digits, from the low and high fields of their parts in a."
-        builder, size = (
-            layout.routine("digits_of_fields", contract),
-            2 * _COMPONENTS * layout.digit_words,
-        )
+        builder = layout.routine("digits_of_fields", contract)
+        size = 2 * _COMPONENTS * layout.digit_words
         result = builder.buffer("r", Role.OUTPUT, self._groups * _FIELDS * size, layout.words)
         fields = builder.buffer(
             "a", Role.INPUT, 2 * _COMPONENTS * _PLANES * self._plane_words, layout.words
