@@ -119,14 +119,14 @@ def test_whole_routines_agree_with_their_formulas_on_integers(name, kind):
 @pytest.mark.parametrize("kind", ["words", "avx2", "avx512"])
 def test_a_sum_that_could_overflow_is_refused(kind):
     kernels = kernels_for("bn256-dsd", kind)
-    p, wide = kernels.layout.p, ((1, True),)
+    p = kernels.layout.p
     with pytest.raises(BoundError, match="too many for one estimate"):
         kernels.sum(((1 << 15, False),), (0, p << 15), p - 1)
     with pytest.raises(BoundError, match="a wide sum could need"):
-        kernels.reduce(wide, (0, kernels.radix**2 << 64), 1, p - 1)
+        kernels.reduce((0, kernels.radix**2 << 64), 1, p - 1)
     if kind != "words":
         with pytest.raises(BoundError, match="a column of weight"):
-            kernels.reduce(wide, (0, p), 1 << 63 - kernels.layout.bits, p - 1)
+            kernels.reduce((0, p), 1 << 63 - kernels.layout.bits, p - 1)
 
 
 def test_the_user_is_told_of_a_curve_that_could_overflow(monkeypatch):
