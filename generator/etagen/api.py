@@ -165,6 +165,8 @@ def prove(folder: _Name, *, formulas: _Name | None = None, progress: Progress = 
         raise EtagenError(
             f"The folder is not as this etagen writes it, so a proof would be of other code "
             f"({shown}). Undo the edits, or write it again with etagen regenerate."
+            + " Or it was not made with this --formulas file."
+            * bool(formulas)
         )
     every = [(own, routine) for own in sources.targets for routine in own.routines]
     verdicts: list[Verdict] = []

@@ -19,6 +19,7 @@ QUICK = {
     "ring": ("ring:x^521-1", {"isa": "sse2+pclmul", "emit": "nasm"}),
     "packed-bytes": ("2^4", {"isa": "avx2", "only": "field", "formulas": FORMULAS}),
     "packed-words": ("2^13", {"isa": "avx2", "only": "field"}),
+    "packed-whole-words": ("2^64", {"isa": "sse2+pclmul", "only": "field"}),
     "residues": PRIME_METHODS["residues"],
     "side-by-side": PRIME_METHODS["side-by-side"],
     "digits-29": (
@@ -46,3 +47,6 @@ def test_every_routine_is_proved(field, options):
     for level in sources_of(field, options).targets:
         assert len(level.routines) > 15
         assert unproved(level.routines, level.speller_of) == {}
+        # One without claims is proved only for what its callers in the IR give it.
+        parts = filter(None, [level.library.scalars, *level.library.layouts])
+        assert all(own.claims for part in parts for own in part.entries.values())

@@ -56,6 +56,8 @@ IN_THE_IR = {
     "zero-test": ("2^163", BITS, "x1_is_zero"),
     "bit-slices": ("3^7", SLICES, "x128_mul"),
     "cube": ("3^67", BITS, "x1_cube"),
+    "table-scan": ("2^11", {"isa": "sse2", "mode": "horizontal"}, "x1_signed_lookup_.*"),
+    "ternary-comb": ("3^13", FIELD | {"isa": "portable", "mul": "comb", "window": 1}, "x1_mul"),
     "sign-test": ("3^67", FIELD | {"isa": "portable"}, "x1_is_odd"),
 }
 

@@ -113,8 +113,12 @@ class Slot:
 class Formula:
     """The results are within their slots, and nothing more is claimed."""
 
-    is_elementwise: bool = False
+
+@dataclass(frozen=True)
+class Elementwise:
     """Its counted loop takes each array's items in turn, and the slots are those of one turn."""
+
+    each: "Meaning"
 
 
 @dataclass(frozen=True)
@@ -156,7 +160,9 @@ class QuadraticRoot:
 
 @dataclass(frozen=True)
 class Total:
-    """The first operand, plus the second's value in every lane, over GF(2)."""
+    """The first operand, plus the product of the others in every lane, over GF(2)."""
+
+    modulus: int
 
 
 @dataclass(frozen=True)
@@ -233,6 +239,7 @@ class Inversion:
 
 Meaning = (
     Formula
+    | Elementwise
     | Arithmetic
     | InRing
     | Trace

@@ -9,7 +9,17 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from etagen.ir import Address, Builder, Role, Routine, Value
-from etagen.ir.claims import Arithmetic, Claim, Formula, Polynomial, Slot, Table, claim, linear
+from etagen.ir.claims import (
+    Arithmetic,
+    Claim,
+    Elementwise,
+    Formula,
+    Polynomial,
+    Slot,
+    Table,
+    claim,
+    linear,
+)
 from etagen.ir.program import Count
 
 MOST_BLOCKS = 1024
@@ -127,7 +137,7 @@ class Arrays:
         value: Polynomial = {(0, 1): 1} if name == "mul" else linear(1, 1 if name == "add" else -1)
         meaning = Arithmetic([value], on.p, on.radix if name == "mul" else 1)
         self._on_one_block[name] = self._over_a_block(name, text, on, body, "rab", meaning)
-        return self._over_blocks(name, text, on, "rab")
+        return self._over_blocks(name, text, on, "rab", meaning)
 
     def butterflies(self, on: InRegisters, *, has_twiddles: bool) -> Routine:
         """Those with twiddles come after the plain ones, and after the products."""
@@ -150,14 +160,14 @@ class Arrays:
         if has_twiddles and on.tables:
             prepare, block = map(self._for_each, self._by_table(on, on.tables, text, meaning))
             self._on_one_block[name] = lambda builder, *places: builder.call(block, *places)
-            return self._over_blocks(name, text, on, letters, prepare)
+            return self._over_blocks(name, text, on, letters, meaning, prepare)
         # On words, sums that wait for a long product keep the next product from starting.
         self._on_one_block[name] = (
             in_two_steps
             if has_twiddles and on.lanes == 1
             else self._over_a_block(name, text, on, body, letters, meaning)
         )
-        return self._over_blocks(name, text, on, letters)
+        return self._over_blocks(name, text, on, letters, meaning)
 
     def _by_table(
         self, on: InRegisters, tables: FactorTables, text: str, meaning: Arithmetic
@@ -221,7 +231,13 @@ class Arrays:
         return block if on.is_short else as_call(block, self._block)
 
     def _over_blocks(
-        self, name: str, text: str, on: InRegisters, letters: str, prepare: Routine | None = None
+        self,
+        name: str,
+        text: str,
+        on: InRegisters,
+        letters: str,
+        meaning: Arithmetic,
+        prepare: Routine | None = None,
     ) -> Routine:
         """`prepare` makes the tables that take the place of w."""
         contract = f"{text}, for n blocks of {self._block} elements."
@@ -244,7 +260,7 @@ class Arrays:
             pairs = zip(starts, steps.values(), strict=True)
             self._on_one_block[name](builder, *(start + block * step for start, step in pairs))
         slot = replace(on.slot, copies=size // on.slot.form.words)
-        return builder.finish("", _claim(Formula(is_elementwise=True), slot, letters))
+        return builder.finish("", _claim(Elementwise(meaning), slot, letters))
 
 
 def _butterfly(builder: Builder, on: InRegisters, x: Address, y: Address, term: Registers) -> None:
@@ -253,7 +269,7 @@ def _butterfly(builder: Builder, on: InRegisters, x: Address, y: Address, term: 
         on.store(builder, place, on.combine(builder, name, first, term))
 
 
-def _claim(meaning: Arithmetic | Formula, slot: Slot, letters: str) -> Claim:
+def _claim(meaning: Arithmetic | Elementwise, slot: Slot, letters: str) -> Claim:
     """A butterfly works in place."""
     return claim(
         meaning, *[slot] * len(letters), outputs=1 + ("y" in letters), updates="y" in letters

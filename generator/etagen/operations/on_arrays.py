@@ -8,7 +8,17 @@ from typing import Any
 
 from etagen.ir import WORD_BITS, Address, Builder, Op, Role, Routine, Value
 from etagen.ir.analysis import statement_count
-from etagen.ir.claims import Formula, InRing, Meaning, Test, Total, Trace, claim, linear
+from etagen.ir.claims import (
+    Elementwise,
+    Formula,
+    InRing,
+    Meaning,
+    Test,
+    Total,
+    Trace,
+    claim,
+    linear,
+)
 from etagen.ir.operations import ones
 from etagen.ir.program import Count, Step
 from etagen.kernels.arrays import MOST_BLOCKS, Packed
@@ -52,6 +62,7 @@ class OnArrays:
         function: Callable[[list[Element], list[Element]], Sequence[Element]],
         arrays: tuple[Sequence[str], Sequence[str]],
         fixed: int = 0,
+        meaning: Meaning | None = None,
     ) -> Routine | None:
         """From the operands and so many fixed elements to the results. None if it is too long."""
         builder, count = self._begin(name, f"{name}, for n registers of each array.")
@@ -72,9 +83,18 @@ class OnArrays:
                         builder.store(array + turn * width, value)
         except _TooLongError:
             return None
-        claimed = claim(Formula(is_elementwise=True), *slots, outputs=len(outputs))
+        claimed = claim(Elementwise(meaning or Formula()), *slots, outputs=len(outputs))
         routine = builder.finish("", claimed)
         return routine if statement_count(routine) <= MOST_STATEMENTS else None
+
+    def add(self) -> Routine | None:
+        meaning = InRing(2, [linear(1, 1)])
+        return self.each("add", lambda a, _: [a[0] + a[1]], ("r", "ab"), meaning=meaning)
+
+    def mul(self) -> Routine | None:
+        ring: Any = self._setting.domain
+        meaning = InRing(2, [{(0, 1): 1}], ring.modulus)
+        return self.each("mul", lambda a, _: [a[0] * a[1]], ("r", "ab"), meaning=meaning)
 
     def dot(self) -> Routine:
         packed, width = self.packed, self.packed.words
@@ -103,10 +123,11 @@ class OnArrays:
             before.append(builder.load(r + index, 1))
             after.append(builder.xor(before[-1], total))
             builder.store(r + index, after[-1])
-        claimed = claim(Total(), steps.single, steps.single, steps.element)
+        meaning = Total(steps.modulus)
+        claimed = claim(meaning, steps.single, steps.single, steps.element)
         builder.note(Step(claimed, [after, before, [items]]))
         slots = steps.single, steps.element, steps.element
-        return builder.finish("", claim(Formula(is_elementwise=True), *slots, updates=True))
+        return builder.finish("", claim(Elementwise(meaning), *slots, updates=True))
 
     def _begin(self, name: str, contract: str) -> tuple[Builder, Count]:
         builder = Builder(f"packed_{name}", contract)

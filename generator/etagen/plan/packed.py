@@ -43,11 +43,7 @@ def plan_packed(
         limit = min(rivals) + _CALL_COST * len(own.parameters)
         return own if cost(own) < MOST_BLOCKS * kernels.lanes * limit else None
 
-    found = {
-        "add": maker.each("add", lambda a, _: [a[0] + a[1]], ("r", "ab")),
-        "mul": maker.each("mul", lambda a, _: [a[0] * a[1]], ("r", "ab")),
-        "dot": maker.dot(),
-    }
+    found = {"add": maker.add(), "mul": maker.mul(), "dot": maker.dot()}
     if "inverses" in field:
         inverse = maker.each("inv", lambda a, _: [a[0].inverse()], ("r", "a"))
         found["inv"] = paying(inverse, 3 * (cost(field["mul"]) + _CALL_COST))

@@ -9,8 +9,10 @@ from etagen.emit.x86.spelling import Speller
 from etagen.ir.analysis import callees
 from etagen.ir.program import Routine
 from etagen.proof import assembly
-from etagen.proof.graph import UnprovedError
+from etagen.proof.graph import UnprovedError, fault_of
 from etagen.proof.routines import Prover
+
+__all__ = ["UnprovedError", "faults"]
 
 _DEPTH = 1_000_000
 """A decision diagram is as deep as an element is long. Python's own calls take no C stack."""
@@ -19,7 +21,10 @@ _DEPTH = 1_000_000
 def faults(
     routines: Sequence[Routine], speller_of: Callable[[Routine], Speller | None]
 ) -> Iterator[tuple[Routine, str | None]]:
-    """Each routine with why it is not proved, if it is not. Callees come before their callers."""
+    """Each routine with why it is not proved, if it is not. Callees come before their callers.
+
+    One without claims is a part of each caller's proof, so its faults are listed as theirs.
+    """
     prover, parts = Prover(), set[Routine]()
     for routine in reversed(routines):
         parts.update(callees(routine) if routine.claims or routine in parts else ())
@@ -29,8 +34,8 @@ def faults(
             try:
                 if not fault and (speller := speller_of(routine)):
                     assembly.check(speller.allocated(routine), speller.spell)
-            except UnprovedError as error:
-                fault = str(error)
+            except Exception as error:
+                fault = fault_of(error)
         yield routine, fault if routine.claims or routine in parts else "it has no contract"
 
 

@@ -45,7 +45,7 @@ def any_limbs(slot: Slot) -> list[Sum]:
     if slot.weight:
         ranges = [(-slot.weight * most, slot.weight * most) for _, most in ranges]
     elif _is_signed(slot):
-        ranges[-1] = low, high
+        ranges[-1] = min(low, 0), max(high, 0)
     return unknown(low, high, range(0, form.length, form.run), ranges)
 
 

@@ -9,9 +9,10 @@ from etagen.ir.claims import (
     Claim,
     Conversion,
     Copy,
+    Elementwise,
     Form,
-    Formula,
     Move,
+    Polynomial,
     Slot,
 )
 from etagen.ir.operations import Op, ones
@@ -41,8 +42,9 @@ from etagen.proof.contents import (
     replace_part,
     zeros,
 )
+from etagen.proof.execution import require_apart
 from etagen.proof.graph import UnprovedError, require
-from etagen.proof.integers import Integers, extent
+from etagen.proof.integers import Integers, Sum, extent
 
 
 @dataclass
@@ -92,13 +94,13 @@ class Calls:
         highs = [max(self._integers.bounds(item.value)[1] for item in own) for own in results]
         return Effects(whole_results(routine), highs)
 
-    def _follow(self, routine: Routine) -> tuple[list[Item], list[list[Item]]]:
-        """The operands, and the copies of each result."""
+    def _follow(self, routine: Routine) -> tuple[list[list[Item]], list[list[Item]]]:
+        """The copies of each operand, and of each result."""
         claim, memories = self._claim, [_Memory(buffer) for buffer in routine.parameters]
-        pointers, operands = [(memory, 0) for memory in memories], []
-        for slot in claim.operands:
-            for offset in slot.offsets:
-                operands.append(item := between(slot.form, slot.low, highest(slot), slot.weight))
+        pointers = [(memory, 0) for memory in memories]
+        operands = [_any_within(slot, highest(slot)) for slot in claim.operands]
+        for slot, items in zip(claim.operands, operands, strict=True):
+            for offset, item in zip(slot.offsets, items, strict=True):
                 piece = 0, slot.form.words, item, 0
                 replace_part(memories[slot.parameter].pieces, offset, offset + piece[1], [piece])
         for own in memories:
@@ -141,9 +143,11 @@ class Calls:
     def _iterate(self, counter: Counter) -> Iterator[None]:
         """A counted loop may end after any turn, or start at any. So each leaves what it found as
         an option, where that was set."""
-        meaning, turns = self._claim.meaning, range(counter.count)
-        is_first_enough = isinstance(meaning, Formula) and meaning.is_elementwise and counter.limit
-        for turn in turns[:1] if is_first_enough else turns[:: -1 if counter.backward else 1]:
+        if counter.limit and isinstance(self._claim.meaning, Elementwise):
+            self._turns[counter] = 0  # `arrays_of` has shown that it stands for all.
+            yield
+            return
+        for turn in range(counter.count)[:: -1 if counter.backward else 1]:
             self._turns[counter] = turn
             self._journals += [{}] * bool(counter.limit)
             yield
@@ -156,10 +160,11 @@ class Calls:
 
     def _call(self, routine: Routine, pointers: Sequence[_Pointer]) -> None:
         if not routine.claims:
+            require_apart(routine, pointers)
             self._inline(routine, pointers)
             return
         effects, first = self._effects(routine), routine.claims[0]
-        self._check_overlaps(routine, pointers, effects)
+        require_apart(routine, pointers, may_overlap=effects.may_overlap)
         if isinstance(first.meaning, Copy | Choice):
             self._choose(routine, first, pointers)
             return
@@ -172,14 +177,10 @@ class Calls:
         results = self._results(claim, operands, effects)
         for parameter, start, stop in effects.writes:
             self._write((pointers[parameter][0], pointers[parameter][1] + start), stop - start, [])
-        for slot, item in zip(claim.results, results, strict=True):
-            memory, start = pointers[slot.parameter]
-            words, items = (
-                slot.form.words,
-                self._copies(item, slot.copies) if slot.copies > 1 else [item],
-            )
-            for offset, own in zip(slot.offsets, items, strict=True):
-                self._write((memory, start + offset), words, [(0, words, own, 0)])
+        for slot, items in zip(claim.results, results, strict=True):
+            (memory, start), words = pointers[slot.parameter], slot.form.words
+            for offset, item in zip(slot.offsets, items, strict=True):
+                self._write((memory, start + offset), words, [(0, words, item, 0)])
 
     def _choose(self, routine: Routine, claim: Claim, pointers: Sequence[_Pointer]) -> None:
         """These move whatever their operands hold."""
@@ -194,59 +195,48 @@ class Calls:
         else:
             self._write(pointers[0], words, self._take(_at(pointers, first), words))
 
-    def _copies(self, item: Item, count: int) -> list[Item]:
-        return [hull([item], item.form) for _ in range(count)]
-
-    def _check_overlaps(
-        self, routine: Routine, pointers: Sequence[_Pointer], effects: Effects
-    ) -> None:
-        places = list(zip(routine.parameters, pointers, strict=True))
-        for result, (memory, start) in (own for own in places if own[0].role is Role.OUTPUT):
-            for other, (own, first) in places:
-                is_near = other is not result and (own is memory or memory in own.rivals)
-                if is_near and first < start + result.words and start < first + other.words:
-                    is_same = first == start and may_coincide(result, other) and effects.may_overlap
-                    require(is_same, f"the arguments of {routine.name} may overlap")
-
     def _meets(self, claim: Claim, operands: list[list[Item]]) -> bool:
         pairs, meaning = zip(claim.operands, operands, strict=True), claim.meaning
         if not all(self._fits(item, slot) for slot, items in pairs for item in items):
             return False
         if isinstance(meaning, Arithmetic) and meaning.extent:
-            value = self._integers.value(meaning.values[0], [items[0].value for items in operands])
-            return self._integers.is_within(value, *meaning.extent)
+            values = self._values(meaning.values[0], operands)
+            return all(self._integers.is_within(value, *meaning.extent) for value in values)
         return True
+
+    def _values(self, polynomial: Polynomial, operands: list[list[Item]]) -> list[Sum]:
+        """For each copy."""
+        copies = zip(*operands, strict=True)
+        return [self._integers.value(polynomial, [item.value for item in own]) for own in copies]
 
     def _fits(self, item: Item, slot: Slot) -> bool:
         is_within = self._integers.is_within(item.value, slot.low, highest(slot))
         return is_within and item.weight <= slot.weight
 
-    def _results(self, claim: Claim, operands: list[list[Item]], effects: Effects) -> list[Item]:
-        meaning, slots, firsts = claim.meaning, claim.results, [items[0] for items in operands]
-        if isinstance(meaning, Arithmetic) and not meaning.modulus:
-            values = (
-                self._integers.value(own, [item.value for item in firsts]) for own in meaning.values
-            )
+    def _results(
+        self, claim: Claim, operands: list[list[Item]], effects: Effects
+    ) -> list[list[Item]]:
+        """The copies of each. An exact value is kept, since its terms may cancel in a later sum."""
+        meaning, slots = claim.meaning, claim.results
+        if isinstance(meaning, Arithmetic) and not meaning.modulus and meaning.scale == 1:
             return [
-                Item(slot.form, own, slot.weight) for slot, own in zip(slots, values, strict=True)
+                [Item(slot.form, value, slot.weight) for value in self._values(own, operands)]
+                for slot, own in zip(slots, meaning.values, strict=True)
             ]
         if isinstance(meaning, Conversion) and not meaning.factor:
-            count = min(len(slots), len(firsts))
-            size = len(firsts) // count
-            same = (own.value is firsts[i // size * size].value for i, own in enumerate(firsts))
+            # One side has two slots for each integer, or both have one.
+            values, count = [item.value for (item,) in operands], min(len(slots), len(operands))
+            size = len(values) // count
+            same = (own is values[i // size * size] for i, own in enumerate(values))
             require(all(same), "two halves of an element do not belong together")
             return [
-                Item(s.form, firsts[i * count // len(slots) * size].value)
-                for i, s in enumerate(slots)
+                [Item(s.form, values[i * count // len(slots) * size])] for i, s in enumerate(slots)
             ]
         if meaning == Move() and isinstance(form := slots[0].form, Form):
-            moved = hull(operands[0], form)
-            if extent(moved.value)[1] <= ones(form.length):
-                return [moved]
-        highs = effects.highs or map(highest, slots)
-        return [
-            between(s.form, s.low, high, s.weight) for s, high in zip(slots, highs, strict=True)
-        ]
+            low, high = extent(hull(operands[0], form).value)
+            if high <= ones(form.length):
+                return [[between(form, low, high) for _ in slots[0].offsets]]
+        return [*map(_any_within, slots, effects.highs or map(highest, slots))]
 
     def _read(self, pointers: Sequence[_Pointer], slot: Slot, title: str) -> list[Item]:
         memory, start = pointers[slot.parameter]
@@ -279,6 +269,10 @@ class Calls:
         replace_part(memory.pieces, start, stop, pieces)
         if memory.buffer.role is Role.OUTPUT:
             replace_part(memory.written, start, stop, zeros(words))
+
+
+def _any_within(slot: Slot, high: int) -> list[Item]:
+    return [between(slot.form, slot.low, high, slot.weight) for _ in slot.offsets]
 
 
 def _at(pointers: Sequence[_Pointer], slot: Slot) -> _Pointer:

@@ -91,7 +91,7 @@ class OverBits:
 
     def _word_degree(self, node: Node, word: int) -> int:
         """One register may hold a word of each factor."""
-        node, word = cell_of(node, word)
+        node, word = (node, word) if node in self._leaves else cell_of(node, word)
         if node.op is not Op.XOR or node in self._leaves:
             return self._degrees[node]
         return max(self._of_word(operand, word) for operand in node.operands)
@@ -209,8 +209,9 @@ class OverTrits:
         require(len(first) == len(second) == len(partners), _NOT_LOW)
         degree, support, earlier = 0, 0, list[tuple[Node, int, int]]()
         for (node, distance), mask in first.items():
-            source = node, partners.pop((distance, mask), node)
-            require(source != pair and (source[1] is not node or source in self._known), _NOT_LOW)
+            require((distance, mask) in partners, _NOT_LOW)
+            source = node, partners.pop((distance, mask))
+            require(source != pair, _NOT_LOW)
             degree = max(degree, self.of(*source))
             for other in earlier if support & mask else ():
                 # Padding that is zero only as terms cancel is thought to be in the way.

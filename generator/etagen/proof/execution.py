@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cache
+from typing import Any
 
 from etagen.ir.claims import Claim, Form, Slot, Table
 from etagen.ir.operations import TWO_WORD_OPS, WORD_BITS, Op, ones, repeated
@@ -27,7 +28,6 @@ from etagen.ir.program import (
 )
 from etagen.proof.graph import BITWISE, Cell, Graph, Node, fresh, require
 
-TURNS_OF_A_COUNTED_LOOP = 2
 _WRITABLE = (Role.OUTPUT, Role.LOCAL)
 
 
@@ -84,6 +84,8 @@ class Execution:
     graph: Graph = field(default_factory=Graph)
     on_call: Callable[[Routine, Sequence[Pointer]], None] | None = None
     """Takes the place of each callee."""
+    turns: int = 0
+    """Of a counted loop. Whoever sets them must show that they stand for every count."""
     steps: list[tuple[Step, list[list[Node]]]] = field(default_factory=list)
     exact: list[Hint] = field(default_factory=list)
     trits: list[tuple[TritOperation, list[Node]]] = field(default_factory=list)
@@ -109,6 +111,7 @@ class Execution:
 
     def call(self, routine: Routine, arguments: Sequence[Pointer]) -> None:
         """A product's unused bits are zero only as its terms cancel, and callees rely on them."""
+        require_apart(routine, arguments)
         binary = (own for own in routine.claims if getattr(own.meaning, "p", 0) == 2)
         for slot in (slot for own in binary for slot in own.operands):
             if isinstance(form := slot.form, Form):
@@ -160,7 +163,8 @@ class Frame:
                 (execution.on_call or execution.call)(statement.routine, pointers)
             elif type(statement) is Loop:
                 counter = statement.counter
-                for turn in range(TURNS_OF_A_COUNTED_LOOP if counter.limit else counter.count):
+                require(execution.turns or not counter.limit, "a loop has no fixed count")
+                for turn in range(execution.turns if counter.limit else counter.count):
                     self._turns[counter] = turn
                     self.run(statement.body, counter)
         for note in () if execution.on_call else self._routine.notes.get(loop, ()):
@@ -215,12 +219,25 @@ class Frame:
         return start
 
 
+def require_apart(
+    callee: Routine, pointers: Sequence[tuple[Any, int]], *, may_overlap: bool = True
+) -> None:
+    """Its C and assembly take a result to be apart from each operand, or else in its very place."""
+    places = list(zip(callee.parameters, pointers, strict=True))
+    for result, (memory, start) in (own for own in places if own[0].role is Role.OUTPUT):
+        for other, (own, first) in places:
+            is_near = other is not result and (own is memory or memory in own.rivals)
+            if is_near and first < start + result.words and start < first + other.words:
+                is_same = first == start and may_coincide(result, other) and may_overlap
+                require(is_same, f"the arguments of {callee.name} may overlap")
+
+
 def register_supports(slot: Slot) -> list[int]:
     """The bits that can be set in each register of an operand."""
     form = slot.form
     if not isinstance(form, Form):
         return [-1] * form.words
-    if slot.weight or slot.low < 0:
+    if slot.weight or slot.low < 0 or (slot.high or 0) >> form.length:
         return [-1] * (form.words // form.unit)
     length = form.length if slot.high is None else min(form.length, slot.high.bit_length())
     return _supports(form, length)
@@ -232,9 +249,9 @@ def _supports(form: Form, length: int) -> list[int]:
     return [repeated(ones(n), form.unit, form.share) for n in widths for _ in range(form.planes)]
 
 
-def registers(memory: Memory, slot: Slot, form: Form | None = None) -> list[list[Node]]:
+def registers(memory: Memory, slot: Slot) -> list[list[Node]]:
     """For each copy of the slot."""
-    own = form or slot.form
+    own = slot.form
     unit = own.unit if isinstance(own, Form) else 1
     return [
         [memory.peek(start + word, unit) for word in range(0, own.words, unit)]
@@ -261,9 +278,9 @@ class Subject:
         return [node for node in dict.fromkeys(every) if node.op is not Op.CONSTANT]
 
 
-def executed(routine: Routine, claim: Claim) -> tuple[Subject, list[Memory]]:
+def executed(routine: Routine, claim: Claim, turns: int = 0) -> tuple[Subject, list[Memory]]:
     """On any operands within their slots. All else that it can read is arbitrary."""
-    execution = Execution()
+    execution = Execution(turns=turns)
     memories, operands, slots = execution.parameters(routine), [], []
     for memory in memories:
         memory.fill(0, fresh(memory.buffer.words))

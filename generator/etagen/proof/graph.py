@@ -5,7 +5,7 @@ from functools import cache, reduce
 from operator import or_
 from typing import Any
 
-from etagen.ir.operations import WORD_BITS, Op, evaluate, evaluate_two_words, ones
+from etagen.ir.operations import WORD_BITS, Op, evaluate, evaluate_two_words, ones, repeated
 
 INPUT, GATHER = "input", "gather"
 BITWISE = frozenset({Op.XOR, Op.AND, Op.OR, Op.LOGIC})
@@ -23,6 +23,11 @@ class UnprovedError(Exception):
 def require(condition: object, fault: str) -> None:
     if not condition:
         raise UnprovedError(fault)
+
+
+def fault_of(error: Exception) -> str:
+    """Whatever stops the prover, the routine is listed and the others are still tried."""
+    return str(error) if isinstance(error, UnprovedError) else f"the prover failed: {error!r}"
 
 
 class Node:
@@ -173,6 +178,7 @@ def routes(node: Node) -> Sequence[Route] | None:
     if op is Op.SHIFT_LEFT or op is Op.SHIFT_RIGHT or op in _OF_ITEMS:
         return _probed(op, node.words, len(operands), node.immediate)
     if op is Op.SHUFFLE_BYTES and operands[1].op is Op.CONSTANT:
+        require(not operands[1].immediate & repeated(0xF0, node.words, 8), "a shuffle is too wide")
         return _probed(op, node.words, 1, 0, operands[1].immediate)
     if op is Op.SUBTRACT and (width := spread_width(node)):
         # 2^w b - b repeats each bit of b, where those are w apart.

@@ -9,12 +9,13 @@ from collections.abc import Iterator, Sequence
 from functools import cache, reduce
 from itertools import accumulate, repeat
 from math import ceil, log2
-from operator import add, mul, xor
+from operator import add, mul
 
 from flint import fmpz, nmod_poly
 
 from etagen.ir.claims import (
     Choice,
+    Claim,
     Copy,
     Form,
     InRing,
@@ -48,6 +49,7 @@ def prove(subject: Subject) -> None:
     claim, roots, leaves = subject.claim, subject.roots, subject.leaves
     meaning, order = claim.meaning, cone(roots, leaves)
     p = meaning.p if isinstance(meaning, InRing | Trace) else 2
+    require(all(own.high is None and not own.low for own in claim.results), "a bound is not shown")
     analysis: OverBits | OverTrits
     if p == 3:
         pairs = list(zip(leaves[::2], leaves[1::2], strict=True))
@@ -56,7 +58,7 @@ def prove(subject: Subject) -> None:
     else:
         analysis = OverBits(order, leaves, subject.execution.padded)
         degree = max(map(analysis.of, roots))
-    degree = max(degree, _degree_of(meaning), *(own for _, own, _ in analysis.conditions))
+    degree = max(degree, _degree_of(claim), *(own for _, own, _ in analysis.conditions))
     require(degree <= MOST_DEGREE, f"its degree may be {degree}")
     share = 2.0**-degree if p == 2 else 3.0 ** -(degree // 2) * (2 / 3) ** (degree % 2)
     trials = ceil(ERROR_BITS / -log2(1 - share / (1 + isinstance(meaning, QuadraticRoot))))
@@ -86,16 +88,18 @@ def _is_even(node: Node) -> bool:
     return node.op in (Op.CONSTANT, INPUT) and node.support in (0, ones(node.words * 64))
 
 
-def _degree_of(meaning: Meaning) -> int:
-    if isinstance(meaning, InRing):
-        return max(len(monomial) for value in meaning.values for monomial in value)
-    return (
-        len(meaning.picks).bit_length()
-        if isinstance(meaning, Choice)
-        else 2
-        if isinstance(meaning, Logic)
-        else 1
-    )
+def _degree_of(claim: Claim) -> int:
+    """Of the map that it names."""
+    match claim.meaning:
+        case InRing(_, values):
+            return max(len(monomial) for value in values for monomial in value)
+        case Choice(picks):
+            return len(picks).bit_length()
+        case Logic():
+            return len(claim.operands)
+        case Total():
+            return len(claim.operands) - 1
+    return 1
 
 
 def _compare(subject: Subject, samples: Samples) -> None:
@@ -112,7 +116,8 @@ def _compare(subject: Subject, samples: Samples) -> None:
         for slots, nodes in ((claim.results, subject.results), (claim.operands, subject.operands))
     )
     if isinstance(meaning, Total):
-        operands[1] = [[reduce(xor, (block[0] for block in operands[1]))]]
+        _compare_total(meaning, results[0][0], operands, samples.count)
+        return
     for index, given in enumerate(zip(*results, strict=True)):
         # A single operand serves every lane.
         taken = [own[index] if own[1:] else own[0] for own in operands]
@@ -126,6 +131,15 @@ def _compare(subject: Subject, samples: Samples) -> None:
             assert isinstance(form, Form)
             is_right = given[0] == _expected(meaning, taken, form.length, samples)
         require(is_right, "its result is wrong")
+
+
+def _compare_total(total: Total, result: _Block, operands: list[list[_Block]], count: int) -> None:
+    (first,), *others = operands
+    terms = [[_polynomials(block, count, 2) for block in own] for own in zip(*others, strict=True)]
+    terms += [[_polynomials(block, count, 2)] for block in (first, result)]
+    for sample in range(count):
+        whole = reduce(add, (reduce(mul, (own[sample] for own in term)) for term in terms))
+        require((whole % _modulus(total.modulus, 2)).is_zero(), "its result is wrong")
 
 
 def _compare_choice(subject: Subject, choice: Choice, samples: Samples) -> None:
@@ -160,8 +174,6 @@ def _expected(meaning: Meaning, operands: list[_Block], length: int, samples: Sa
     match meaning:
         case Copy():
             return operands[0]
-        case Total():
-            return [first ^ last]
         case Move(start):
             up, down = max(-start, 0) * count, max(start, 0) * count
             return [plane << up >> down & everything for plane in operands[0]]

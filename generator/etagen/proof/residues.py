@@ -104,7 +104,7 @@ def prove(subject: Subject) -> None:
     is_one_system = len({form.at("element") for form in forms}) == 1
     require(is_one_system and lcm(2, *moduli) == 2 * prod(moduli), "the moduli share a factor")
     results, operands = (
-        [_used(slot, cells_of(copies[0])) for slot, copies in zip(slots, nodes, strict=True)]
+        [_used(slot, cells_of(own)) for slot, (own,) in zip(slots, nodes, strict=True)]
         for slots, nodes in ((claim.results, subject.results), (claim.operands, subject.operands))
     )
     cone = Cone(subject.execution, [c for own in results for c in own.values()], {*subject.leaves})
@@ -138,6 +138,7 @@ def prove(subject: Subject) -> None:
         elif isinstance(meaning, OnResidues):
             _sums(integers, meaning, list(map(read, claim.results, results)), taken)
         else:
+            require(meaning == Conversion(), "a change of base has no factor")
             _changes(integers, list(map(read, claim.results, results)), taken)
 
     in_every_case(in_one_case)

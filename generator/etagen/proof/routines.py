@@ -2,14 +2,26 @@
 
 import re
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import cache
 
 from etagen.ir import claims
-from etagen.ir.claims import Claim, Formula, InRing, Inversion, Move, Table
+from etagen.ir.claims import (
+    Choice,
+    Claim,
+    Copy,
+    Elementwise,
+    Form,
+    Formula,
+    InRing,
+    Inversion,
+    Move,
+    Table,
+)
+from etagen.ir.operations import WORD_BITS
 from etagen.ir.program import Call, Role, Routine, Statement, walk
 from etagen.proof import (
     arithmetic,
-    composition,
     diagrams,
     elementwise,
     inversion,
@@ -17,8 +29,9 @@ from etagen.proof import (
     residues,
 )
 from etagen.proof.calls import Calls, Effects, whole_results
+from etagen.proof.composition import Composition, only_calls
 from etagen.proof.execution import Memory, Subject, executed, step_subject
-from etagen.proof.graph import UnprovedError, require
+from etagen.proof.graph import UnprovedError, fault_of, require
 from etagen.proof.regions import with_regions_as_calls
 
 _METHODS: dict[type, Callable[[Subject], None]] = {
@@ -49,29 +62,43 @@ class Prover:
             try:
                 for claim in routine.claims:
                     effects = self._prove(routine, claim)
-            except UnprovedError as error:
-                self._faults[routine] = str(error)
+            except Exception as error:
+                self._faults[routine] = fault_of(error)
             self._effects[routine] = effects
         return self._effects[routine]
 
     def _prove(self, routine: Routine, claim: Claim) -> Effects:
-        meaning, is_table = claim.meaning, isinstance(claim.results[0].form, Table)
-        if isinstance(meaning, Formula) and meaning.is_elementwise:
-            elementwise.arrays_of(routine)
+        meaning, form = claim.meaning, claim.results[0].form
+        known = self._effects_of, self._body_of, claim
+        if isinstance(form, Table):
+            # A table is whatever its routine makes. The product that reads it is proved with it.
+            require(form.prepare is routine, "it makes another routine's table")
+            is_same = claim.operands == (replace(form.of, parameter=1),)
+            require(is_same, "its table is of other values than its readers take")
+            return _effects(claim, executed(routine, claim)[1])
+        if isinstance(meaning, Elementwise):
+            arrays = elementwise.arrays_of(routine, claim)
             if not any(isinstance(own, Call) for own, _ in walk(self._body_of(routine))):
-                return _effects(claim, elementwise.prove_steps(routine, claim, _prove_subject))
-        if isinstance(meaning, Formula) and not is_table:
-            return Calls(self._effects_of, self._body_of, claim).prove(routine)
-        if isinstance(meaning, InRing) and composition.suits(routine):
-            return composition.Composition(self._effects_of, self._body_of, claim).prove(routine)
+                memories = elementwise.prove_steps(routine, claim, arrays, _prove_subject)
+                return _effects(claim, memories)
+            if meaning.each != Formula():
+                Composition(*known).prove(routine)
+        if isinstance(meaning, Formula | Elementwise):
+            return Calls(*known).prove(routine)
+        if isinstance(meaning, InRing) and only_calls(routine):
+            return Composition(*known).prove(routine)
+        if isinstance(meaning, Copy | Choice):
+            # Callers take it to move whatever its operands hold.
+            bits = WORD_BITS * routine.parameters[0].words
+            moved = (*claim.results, *claim.operands[isinstance(meaning, Choice) :])
+            sizes = {s.form.length * s.form.lanes if isinstance(s.form, Form) else 0 for s in moved}
+            require(sizes == {bits}, "its contract leaves out some bits")
         if isinstance(meaning, Inversion) and meaning.part == "whole":
             return _effects(claim, inversion.prove_whole(routine, claim))
         subject, memories = executed(routine, claim)
         for step, parameters in subject.execution.steps:
             _prove_subject(step_subject(subject.execution, step, parameters))
-        # A table is whatever its routine makes. The product that reads it is proved with it.
-        if not is_table:
-            _prove_subject(subject)
+        _prove_subject(subject)
         return _effects(claim, memories)
 
     def _with_regions_as_calls(self, routine: Routine) -> Sequence[Statement]:
