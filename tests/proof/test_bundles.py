@@ -30,6 +30,7 @@ QUICK = {
     "twiddle-tables": ("bls12-381-fr", {"isa": "avx2+adx", "mode": "scalar"}),
     "halves": ("babybear", {"isa": "avx2"}),
     "one-word": ("goldilocks", {"isa": "avx2"}),
+    "just-over-62-bits": ("2^62+135", {"isa": "avx512", "mode": "vertical", "mul": "digits"}),
 }
 WIDE = {
     **PRIME_METHODS,

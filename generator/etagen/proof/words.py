@@ -129,7 +129,7 @@ class Words:
             value = self.whole(cell)
             if start >= _HALF and (upper := integers.upper_part(value, _HALF)) is not None:
                 value, start, stop = upper, start - _HALF, stop - _HALF
-            low, high = extent(value)
+            low, high = (integers.bounds if start == WORD_BITS - 1 else extent)(value)
             if stop == start + 1 and -(1 << start) <= low < 0 <= high < 1 << start:
                 return combined((-1, integers.quotient(value, start)))
             upper, lower = (integers.remainder(value, bits) for bits in (stop, start))

@@ -81,7 +81,7 @@ def _by_tonelli_and_shanks(a: Element, half: Element) -> InverseRoot:
     return InverseRoot(_divided_by_power(select(is_odd, other, half), halved, twos), ~is_odd)
 
 
-@routine("r = whether a is a square, and an s with s^2 a = 1, or else beta, by Tonelli and Shanks.")
+@routine("r = whether a is a square, and 1/sqrt(a) or else sqrt(beta/a), by Tonelli and Shanks.")
 def fp_inverse_root(a: Element) -> InverseRoot:
     return _by_tonelli_and_shanks(a, a ** (_two_adic_part()[1] // 2))
 

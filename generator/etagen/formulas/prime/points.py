@@ -190,8 +190,8 @@ def _describe_subgroup_test(p: Point[N]) -> str:
     how = "It multiplies p by that order."
     if subgroup_test_is_exact(parameters().curve, group_of(p.x)):
         how = (
-            "It tests that the endomorphism acts on p as it does on the subgroup. The generator "
-            "has proved that no other point of this curve passes."
+            "It tests that the endomorphism acts on p as it does on the subgroup. etagen "
+            "checked that no other point of this curve passes."
         )
     return f"r = whether p lies in the subgroup of prime order. {how}"
 
