@@ -9,6 +9,7 @@ import pytest
 
 from etagen.ir import Call, Op
 from etagen.ir.analysis import with_callees
+from etagen.ir.claims import Recoding
 from etagen.ir.program import walk
 from etagen.proof import UnprovedError, assembly
 from support.bundles import STRICT, run
@@ -81,6 +82,16 @@ def subject(field, options, name):
     )
 
 
+def value_of(routine, memories):
+    """A scalar splits into short pieces in many ways, and each of them is right."""
+    results, meaning = results_of(routine, memories), routine.claims[0].meaning
+    if not isinstance(meaning, Recoding):
+        return results
+    total = sum(piece * meaning.eigenvalue**index for index, (piece,) in enumerate(results))
+    assert max(results)[0].bit_length() <= routine.claims[0].results[0].form.length
+    return total % meaning.order
+
+
 def some(faults, count, random):
     """Of each kind in turn."""
     faults = list(faults)
@@ -101,11 +112,12 @@ def test_faults_in_the_ir(case, count):
         with changed(*change):
             is_caught = bool(unproved(routines))
         for memories in () if is_caught else (inputs_for(bounded, random) for _ in range(40)):
-            right = results_of(routine, memories)
+            right = value_of(routine, memories)
             with changed(*change):
-                assert results_of(routine, memories) == right, f"{kind} is missed: {change[1:]}"
+                assert value_of(routine, memories) == right, f"{kind} is missed: {change[1:]}"
         caught += is_caught
-    assert caught >= 0.7 * len(faults) > 7
+    # Some faults are harmless: a third of those in a recoding, whose quotients are estimates.
+    assert caught >= 0.6 * len(faults) > 7
 
 
 @pytest.mark.parametrize("count", SIZES)
