@@ -70,6 +70,9 @@ class Composition(Calls):
         def finished(value: Sum) -> Sum:
             if isinstance(meaning, Arithmetic):
                 return combined((pow(meaning.scale, -1, meaning.modulus), value))
+            if meaning.frobenius == 1 == getattr(self._meaning, "frobenius", 0):
+                # Under a dense modulus, a cube is made of products.
+                return self._integers.value({(0,) * meaning.p: 1}, [value])
             key = meaning.frobenius, *value.items()
             return self._powers.setdefault(key, {Variable(0, 1): 1}) if meaning.frobenius else value
 

@@ -174,7 +174,7 @@ class OverTrits:
     def _learn(self, pair: _Pair, trits: _Trits) -> None:
         self._known[pair] = trits
         nonzero, negative = pair
-        if not trits[2] or negative in self._pieces:
+        if not trits[2] or negative in self._pieces or nonzero.op is Op.CONSTANT:
             return
         pieces = self._pieces.setdefault(nonzero, {(nonzero, 0): trits[1]})
         # A negative shares its first plane, which may be in pieces. Its signs are then cut alike.
@@ -206,9 +206,10 @@ class OverTrits:
     def _moved(self, pair: _Pair) -> _Trits:
         first, second = (self._parts(plane) for plane in pair)
         partners = {(distance, mask): node for (node, distance), mask in second.items()}
-        require(len(first) == len(second) == len(partners), _NOT_LOW)
+        pieces = [(*key, cut) for key in first for cut in self._cuts(*key, first[key], partners)]
+        require(len(pieces) == len(second) == len(partners), _NOT_LOW)
         degree, support, earlier = 0, 0, list[tuple[Node, int, int]]()
-        for (node, distance), mask in first.items():
+        for node, distance, mask in pieces:
             require((distance, mask) in partners, _NOT_LOW)
             source = node, partners.pop((distance, mask))
             require(source != pair, _NOT_LOW)
@@ -221,6 +222,17 @@ class OverTrits:
             support |= mask
             earlier.append((node, distance, mask))
         return degree, support, True
+
+    def _cuts(
+        self, node: Node, distance: int, mask: int, signs: dict[tuple[int, int], Node]
+    ) -> list[int]:
+        """The signs of one piece may come in several."""
+        if (distance, mask) in signs:
+            return [mask]
+        own = (key for key, sign in signs.items() if (node, sign) in self._known)
+        cuts = [cut for by, cut in own if by == distance and not cut & ~mask]
+        require(sum(cuts) == reduce(or_, cuts, 0) == mask, _NOT_LOW)
+        return cuts
 
     def _parts(self, node: Node) -> _Pieces:
         if node not in self._pieces:
@@ -242,19 +254,22 @@ class OverTrits:
         index = pair[0].operands[0]
         require(index is pair[1].operands[0] and index.op is Op.LOOKUP, _NOT_LOW)
         both, *numbers = index.operands
-        width, pieces = (len(numbers).bit_length() - 1) // 2, self._parts(both)
+        count, pieces = both.support.bit_count() // 2, self._parts(both)
+        width = both.support.bit_length() - count
+        require(both.support == ones(count) + (ones(count) << width), _NOT_LOW)
         halves = fresh(1), fresh(1)
         for half, start in zip(halves, (0, width), strict=True):
             own = {(n, by - start): mask >> start & ones(width) for (n, by), mask in pieces.items()}
             self._pieces[half] = {key: mask for key, mask in own.items() if mask}
-        require(both.support < len(numbers) == 4**width, "a lookup may pass the end of its table")
+        require(both.support < len(numbers), "a lookup may pass the end of its table")
         rows = tuple(zip(pair[0].operands[1:], pair[1].operands[1:], strict=True))
-        if (key := (*rows, *numbers)) not in self._tables:
+        if (key := (both.support, *rows, *numbers)) not in self._tables:
             require(all(n.op is Op.CONSTANT for n in numbers), _NOT_LOW)
-            valid = (i for i in range(len(numbers)) if not i >> width & ~i)
-            require(all(numbers[i].immediate < len(rows) for i in valid), "a row is missing")
+            possible = (i for i in range(len(numbers)) if not i & ~both.support)
+            valid = {i: numbers[i].immediate for i in possible if not i >> width & ~i}
+            require(max(valid.values()) < len(rows), "a row is missing")
             self._tables[key] = max(self.of(*row) for row in rows)
-            test = partial(_is_linear, rows, [n.immediate for n in numbers], width)
+            test = partial(_is_linear, rows, valid, width)
             self.conditions.append(([p for row in rows for p in row], self._tables[key], test))
         return self.of(*halves) + self._tables[key], pair[0].support, True
 
@@ -264,7 +279,7 @@ def _one_is_zero(sides: Iterable[tuple[Node, int, int]], overlap: int, samples: 
     return not all(bits & samples.mask(overlap) for bits in moved)
 
 
-def _is_linear(rows: Sequence[_Pair], numbers: Sequence[int], width: int, samples: Samples) -> bool:
+def _is_linear(rows: Sequence[_Pair], numbers: dict[int, int], width: int, samples: Samples) -> bool:
     """Whether, for each trit, raising it from 0 to 1 or from 1 to -1 adds the same row."""
 
     def row(planes: int) -> list[int]:
@@ -272,7 +287,7 @@ def _is_linear(rows: Sequence[_Pair], numbers: Sequence[int], width: int, sample
         nonzero, negative = (samples.of[plane] for plane in rows[numbers[planes]])
         return [~nonzero, nonzero ^ negative, negative]
 
-    for planes in (i for i in range(1, len(numbers)) if not i >> width & ~i):
+    for planes in filter(None, numbers):
         trit = planes & -planes
         a, b = row(planes ^ (planes & trit << width or trit)), row(trit)
         if row(planes) != [
