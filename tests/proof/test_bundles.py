@@ -10,9 +10,18 @@ from support.options import METHODS, PRIME_METHODS, TERNARY_METHODS
 FORMULAS = Path(__file__).parents[1] / "fixtures" / "formulas.py"
 FIELD = {"only": "field"}
 
+DENSE = (
+    "x^29-x^28+x^27-x^26+x^25+x^24-x^23+x^21+x^20+x^19-x^17+x^15+x^14+x^13-x^7+x^6+x^5-x^3-x^2-x+1"
+)
 QUICK = {
     **{f"2^67-{name}": ("2^67", FIELD | own) for name, own in METHODS.items()},
     **{f"3^13-{name}": ("3^13", FIELD | own) for name, own in TERNARY_METHODS.items()},
+    "a-short-last-window": ("3^62", FIELD | {"isa": "avx2", "mul": "shift-add", "emit": "nasm"}),
+    "a-cube-by-products": ("3^29", FIELD | {"isa": "sse2", "mode": "vertical", "poly": DENSE}),
+    "signs-in-pieces": (
+        "3^129",
+        FIELD | {"isa": "sse2", "mul": "comb-gather", "poly": "x^129+x^122+x^113-x^95-1"},
+    ),
     "binary-pairing": ("2^11", {"isa": "sse2+pclmul", "emit": "nasm", "mode": "horizontal"}),
     "ternary-pairing": ("3^5", {"isa": "portable"}),
     "frobenius-tables": ("2^283", FIELD | {"isa": "avx512", "mode": "horizontal"}),

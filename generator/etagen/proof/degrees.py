@@ -254,18 +254,19 @@ class OverTrits:
         index = pair[0].operands[0]
         require(index is pair[1].operands[0] and index.op is Op.LOOKUP, _NOT_LOW)
         both, *numbers = index.operands
-        count, pieces = both.support.bit_count() // 2, self._parts(both)
-        width = both.support.bit_length() - count
-        require(both.support == ones(count) + (ones(count) << width), _NOT_LOW)
+        last, pieces = len(numbers) - 1, self._parts(both)
+        count = last.bit_count() // 2  # An operand's last window may have fewer trits.
+        width = last.bit_length() - count
+        require(last == ones(count) + (ones(count) << width), _NOT_LOW)
         halves = fresh(1), fresh(1)
         for half, start in zip(halves, (0, width), strict=True):
             own = {(n, by - start): mask >> start & ones(width) for (n, by), mask in pieces.items()}
             self._pieces[half] = {key: mask for key, mask in own.items() if mask}
-        require(both.support < len(numbers), "a lookup may pass the end of its table")
+        require(not both.support & ~last, "a lookup may pass the end of its table")
         rows = tuple(zip(pair[0].operands[1:], pair[1].operands[1:], strict=True))
-        if (key := (both.support, *rows, *numbers)) not in self._tables:
+        if (key := (*rows, *numbers)) not in self._tables:
             require(all(n.op is Op.CONSTANT for n in numbers), _NOT_LOW)
-            possible = (i for i in range(len(numbers)) if not i & ~both.support)
+            possible = (i for i in range(len(numbers)) if not i & ~last)
             valid = {i: numbers[i].immediate for i in possible if not i >> width & ~i}
             require(max(valid.values()) < len(rows), "a row is missing")
             self._tables[key] = max(self.of(*row) for row in rows)
@@ -279,7 +280,9 @@ def _one_is_zero(sides: Iterable[tuple[Node, int, int]], overlap: int, samples: 
     return not all(bits & samples.mask(overlap) for bits in moved)
 
 
-def _is_linear(rows: Sequence[_Pair], numbers: dict[int, int], width: int, samples: Samples) -> bool:
+def _is_linear(
+    rows: Sequence[_Pair], numbers: dict[int, int], width: int, samples: Samples
+) -> bool:
     """Whether, for each trit, raising it from 0 to 1 or from 1 to -1 adds the same row."""
 
     def row(planes: int) -> list[int]:

@@ -111,7 +111,8 @@ class Run(Execution):
             return super().lookup(table, index, stride, words, rows)
         is_fixed = memory.buffer.data or 1 not in memory.written
         contents = () if is_fixed else tuple(cells_of([memory.peek(0, memory.buffer.words)]))
-        return self._unknown((memory.buffer, contents, start, index, stride, words), words)
+        row = self._unknown((memory.buffer, contents, index, stride), 1)
+        return self.graph.gather([(self._unknown((row, start + i), 1), 0) for i in range(words)])
 
     def finish(self) -> tuple[list[object], set[Buffer]]:
         """What it did, and the operands that it read after their place in a result was written."""
