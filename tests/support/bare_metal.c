@@ -74,7 +74,7 @@ int printf(const char *format, ...)
 
 void *calloc(size_t count, size_t size)
 {
-    static uint64_t heap[1 << 16];
+    static uint64_t heap[1 << 17]; /* never reused, so it holds the arguments of every call */
     static size_t used;
     const size_t words = count * size / sizeof *heap + 1;
 
