@@ -64,6 +64,7 @@ def _shifts_by_cl(step: Step) -> bool:
 class _Allocator:
     def __init__(self, lowered: Lowered, instructions: InstructionSet) -> None:
         self._needs_alignment = not instructions.has_avx2
+        self._lowered = lowered.steps
         self._liveness = Liveness(lowered.steps)
         self._uses = self._liveness.uses
         self._general = [*GENERAL, *PRESERVED]
@@ -115,6 +116,9 @@ class _Allocator:
             self._fetch_address(factor, used)
             self._move(Register(MULTIPLIER), self._place(factor), factor.name)
             self._multiplier = factor
+            if factor in self._register and self._only_multiplies(factor):
+                del self._holder[self._register[factor]]
+                self._assign(factor, MULTIPLIER)
         self._fetch_address(other, used)
         sources, registers = (Register(MULTIPLIER), self._place(other)), []
         # A dying operand gives up its register now. Its slot must outlast the spills below.
@@ -129,6 +133,16 @@ class _Allocator:
         self.steps.append(Compute(step.kind, registers[0], sources, step.note, registers[1]))
         self._retire(used)
         self._drop_unused(results)
+
+    def _only_multiplies(self, factor: Virtual) -> bool:
+        """Whether rdx can be its one place from here on."""
+        uses = self._uses[factor]
+        return not any(
+            isinstance(step, (Invoke, LoopStart, LoopEnd))
+            or (isinstance(step, Compute) and step.high and step.sources[0] is not factor)
+            or (factor in reads(step) and not (isinstance(step, Compute) and step.high))
+            for step in map(self._lowered.__getitem__, range(uses[0], uses[-1] + 1))
+        )
 
     def _drop_unused(self, values: Iterable[Virtual]) -> None:
         """Only the other word of a product may be wanted, or only the carry of a sum."""
