@@ -21,6 +21,7 @@ class Across(Words):
     def __init__(self, p: int, chains: int, register_words: int, *, spare_word: bool) -> None:
         super().__init__(p, chains, spare_word=spare_word)
         self._width = register_words
+        self._weights = []  # It finds all of m at once.
         self._digits = -(-self.limbs * WORD_BITS // DIGIT_BITS)
         if (self._digits + 1) << 2 * DIGIT_BITS >> WORD_BITS:
             raise BoundError(f"a column of {self._digits} products could overflow")

@@ -115,7 +115,12 @@ class Arithmetic(ABC):
 
     @abstractmethod
     def divided(self, builder: Builder, wide: Limbs, offset: int, length: int) -> Limbs:
-        """(wide + offset + mp)/R, for the m below R that makes it whole."""
+        """(wide + offset + mp)/R, for an m that makes it whole. It is below R, but for `excess`."""
+
+    @property
+    def excess(self) -> int:
+        """How far `divided` may come out above what an m below R would give."""
+        return 0
 
     @abstractmethod
     def folded(self, builder: Builder, wide: Limbs, offset: int, largest: int) -> Limbs:
@@ -132,7 +137,7 @@ class Arithmetic(ABC):
     def reduced_bound(self, largest: int) -> int:
         if self.folds:
             return self.span - 1 + largest // self.span * self.fold_factor
-        return (largest + (self.span - 1) * self.p) // self.span
+        return (largest + (self.span - 1) * self.p) // self.span + self.excess
 
     @property
     def fold_factor(self) -> int:

@@ -43,10 +43,11 @@ def of_reduction(
             f"r = {value} (mod p), for {lifted} from 0 to 2^{bits} - 1. Let t be that number with "
             f"its high part folded into its low one. {ending.describe()}",
         )
+    m = "an m below (1 + 2^-60)R" if arithmetic.excess else "the m below R"
     return Heading(
         stem + suffix,
-        f"r = {value} / R (mod p), by Montgomery's reduction. Let t = ({lifted} + mp)/R, for the m "
-        f"below R that makes the division exact. {ending.describe()}",
+        f"r = {value} / R (mod p), by Montgomery's reduction. Let t = ({lifted} + mp)/R, for {m} "
+        f"that makes the division exact. {ending.describe()}",
     )
 
 

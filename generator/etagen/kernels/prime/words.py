@@ -1,7 +1,7 @@
 """Integers in full 64-bit words, with carries: the scalar arithmetic."""
 
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, cached_property
 
 from etagen.ir import WORD_BITS, Builder, Op, Value
 from etagen.ir.operations import ones
@@ -12,6 +12,9 @@ _Round = tuple[int, tuple[int, ...]]
 
 _MULTIPLYING_COST = 2
 """Of the total by a word, in additions of a term."""
+
+_WEIGHTED_LIMBS = range(4, 7)
+"""Where weights were measured to gain. Their table grows with the square of the length."""
 
 
 class Words(Arithmetic):
@@ -105,10 +108,12 @@ class Words(Arithmetic):
         return self.row(builder, low, high, factor, self.limbs_for(self.reduced_bound(largest)))
 
     def divided(self, builder: Builder, wide: Limbs, offset: int, length: int) -> Limbs:
-        total = self.low_half_divided(builder, wide[: self.limbs])
-        builder.comment("the high half")
         high = wide[self.limbs :]
-        terms = [Term(1, total), Term(1, high)]
+        # The first row of weights has room for some of the high half, at no cost.
+        early = len(self._weights) if len(high) >= length else 0
+        total = self.low_half_divided(builder, wide[: self.limbs + early])
+        builder.comment("the rest of the high half" if early else "the high half")
+        terms = [Term(1, total), Term(1, high[early:], early)]
         if len(high) < length:
             # With no word for its sign, the high half is made positive before it is widened.
             terms[1], offset = (
@@ -118,11 +123,33 @@ class Words(Arithmetic):
         return self.sum(builder, terms, offset // self.span, length)
 
     def low_half_divided(self, builder: Builder, low: Limbs) -> Limbs:
-        """(low + mp)/R, which is at most p."""
-        for index in range(self.limbs):
+        """(low + mp)/R, for the m of `divided`."""
+        n, moved = self.limbs, len(self._weights)
+        total = low[moved:]
+        for index, weight in enumerate(self._weights):
+            shift = (moved - index) * WORD_BITS
+            builder.comment(f"word {index} times 1/2^{shift} modulo p, added at word {moved}")
+            limbs = self.constant(builder, weight, max(n, len(total)), f"over_2_to_{shift}")
+            total = self.row(builder, total, limbs, low[index], n + 1)
+        for index in range(moved, n):
             builder.comment(f"a multiple of p that clears word {index}")
-            low = self.over_a_word(builder, low, self.limbs)
-        return low
+            total = self.over_a_word(builder, total, n)
+        return total
+
+    @cached_property
+    def _weights(self) -> list[int]:
+        """Montgomery's steps each wait for the one before. All words but two can do without: such
+        a word times its weight, a constant, is congruent to it at a higher place."""
+        p, n = self.p, self.limbs
+        is_dense = self.inverse != 1 and all(self.split(p, n))
+        if self.folds or not is_dense or n not in _WEIGHTED_LIMBS:
+            return []
+        weights = [pow(2, -WORD_BITS * places, p) for places in range(n - 2, 0, -1)]
+        return weights if sum(weights) + p + (self.span >> WORD_BITS) < self.span else []
+
+    @property
+    def excess(self) -> int:
+        return -(-sum(self._weights) >> WORD_BITS)
 
     def over_a_word(self, builder: Builder, number: Limbs, length: int) -> Limbs:
         """(number + mp)/2^64, for the word m that makes it whole, in so many words."""
