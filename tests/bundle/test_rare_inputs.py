@@ -1,4 +1,4 @@
-"""Points and elements on bls12-381 that other libraries got wrong, on words and on residues."""
+"""Points and elements that other libraries got wrong, most on bls12-381 in words and residues."""
 
 from itertools import count
 
@@ -6,7 +6,7 @@ import pytest
 from flint import fmpz_mod_poly_ctx, fq_default_ctx, fq_default_poly_ctx
 
 from etagen.algebra.prime.endomorphisms import decomposition
-from etagen.algebra.prime.hashing import map_to_curve, sswu_suite
+from etagen.algebra.prime.hashing import map_to_curve, sswu_suite, svdw_constants
 from support.driver import GROUPS
 from support.groups import compare_groups, compressed
 from support.options import ADX, RESIDUES
@@ -63,6 +63,23 @@ def test_the_maps_exceptions(build, name):
             for data in (own * 2, own + b"\1" * len(own)):
                 found = k.compute(f"{name}_from_uniform", name, data)
                 assert found == k.points(group.from_uniform(data), group=name)
+
+
+def test_a_division_by_zero_in_one_map_spares_the_other(bundles):
+    """The two maps of Shallue and van de Woestijne in a hash share their inversion."""
+    build = bundles.build("bn254", {"isa": "avx2+adx"})
+    reference, tried = reference_of(build.folder), 0
+    curve, f = reference.curve, reference.curve.fp2
+    with build.start() as k:
+        for name, group in reference.groups.items():
+            c1 = svdw_constants(curve, name)[1]
+            for t in roots(curve, group.degree, f.neg((1, 0)), *[(0, 0)] * 3, f.sqr(c1)):
+                own = b"".join(n.to_bytes(48) for n in t[: group.degree])
+                for data in (own * 2, own + b"\1" * len(own), b"\1" * len(own) + own):
+                    found = k.compute(f"{name}_from_uniform", name, data)
+                    assert found == k.points(group.from_uniform(data), group=name)
+                    tried += 1
+    assert tried >= 6
 
 
 @pytest.mark.parametrize("name", GROUPS)

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
 from etagen.formulas.chains import Chains
-from etagen.formulas.prime.fp2 import Fp2, N, parameters, routine_by_degree, times
+from etagen.formulas.prime.fp2 import Fp2, N, like, parameters, routine_by_degree, times
 from etagen.language import Element, Mask, constant, field, scan, select
 from etagen.language.evaluator import evaluator
 from etagen.language.routines import library_routine as routine
@@ -31,6 +31,15 @@ def inv(a: N) -> N:
     if isinstance(a, Fp2):
         return a.conjugate() * a.norm().reduced("norm").inverse()
     return a.kernel("inverse") if evaluator().has_inverse else a ** (field().order - 2)
+
+
+@routine_by_degree(_FIELDS, "r = 1/a and 1/b by one inversion, with 0 for 1/0.")
+def inv_of_both(a: N, b: N) -> tuple[N, N]:
+    a_or_1, b_or_1 = (select(x.is_zero(), like(x, 1), x) for x in (a, b))
+    inverse = inv(mul(a_or_1, b_or_1))
+    return select(a.is_zero(), a, mul(inverse, b_or_1)), select(
+        b.is_zero(), b, mul(inverse, a_or_1)
+    )
 
 
 class InverseRoot(NamedTuple):

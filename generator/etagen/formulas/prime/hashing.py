@@ -11,6 +11,7 @@ from etagen.formulas.groups import Affine, Point
 from etagen.formulas.prime.base import (
     InverseRoot,
     inv,
+    inv_of_both,
     inverse_roots,
     mul,
     norm,
@@ -127,15 +128,24 @@ class Candidates(NamedTuple, Generic[N]):
     link: N
 
 
-@routine_by_degree(GROUPS, "r = the three x of the map of Shallue and van de Woestijne for t.")
-def svdw_candidates(t: N) -> Candidates[N]:
-    curve, group, one = parameters().curve, group_of(t), like(t, 1)
+def _svdw_factors(t: N) -> tuple[N, N]:
+    group, one = group_of(t), like(t, 1)
+    scaled = mul(sqr(t), like(t, svdw_constants(parameters().curve, group)[1], f"{group}_map_c1"))
+    return (one + scaled).reduced("above"), (one - scaled).reduced("below")
+
+
+@routine_by_degree(GROUPS, "r = what the map of Shallue and van de Woestijne divides by, for t.")
+def svdw_divisor(t: N) -> N:
+    return mul(*_svdw_factors(t))
+
+
+@routine_by_degree(GROUPS, "r = the three x of that map for t, given 1 over its divisor, or 0.")
+def svdw_candidates(t: N, inverse: N) -> Candidates[N]:
+    curve, group = parameters().curve, group_of(t)
     known, f = svdw_constants(curve, group), curve.fp2
     names = (f"{group}_map_{name}" for name in ("z", "c1", "c2", "c3", "c4"))
-    z, c1, c2, c3, c4 = map(partial(like, t), known, names)
-    scaled = mul(sqr(t), c1)
-    above, below = (one + scaled).reduced("above"), (one - scaled).reduced("below")
-    inverse = inv(mul(above, below))
+    z, _, c2, c3, c4 = map(partial(like, t), known, names)
+    above, below = _svdw_factors(t)
     offset, w = mul(mul(t, below), mul(inverse, c3)), mul(sqr(above), inverse)
     xs = tuple(x.reduced("x") for x in (c2 - offset, c2 + offset, z + mul(c4, sqr(w))))
     root_of_c4 = f.div(f.scale(known[3], 2), f.scale(f.sqr(known[0]), 3))
@@ -160,7 +170,9 @@ def svdw_choice(candidates: Candidates[N], of_norms: Sequence[InverseRoot]) -> A
 
 
 def map_by_svdw(ts: Sequence[N]) -> list[Point[N]]:
-    candidates = list(map(svdw_candidates, ts))
+    divisors = list(map(svdw_divisor, ts))
+    inverses = inv_of_both(*divisors) if len(ts) == 2 else map(inv, divisors)
+    candidates = list(map(svdw_candidates, ts, inverses))
     roots = inverse_roots(norm(square) for own in candidates for square in own.squares[:2])
     chosen = [svdw_choice(own, tuple(roots[2 * i :][:2])) for i, own in enumerate(candidates)]
     return [Point(x, y, like(x, 1)) for x, y in _points(ts, chosen)]
