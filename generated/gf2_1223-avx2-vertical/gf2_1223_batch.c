@@ -13,8 +13,8 @@ gf2_1223_lane_memory gf2_1223_open_lanes(int which, size_t n, size_t operand_byt
     gf2_1223_lane_memory lanes = {.block = NULL};
 
 #if __STDC_HOSTED__
-    lanes.pass = gf2_1223_describe_pass(which);
-    if (lanes.pass.lanes == 0 || n < lanes.pass.min_per_batch) {
+    lanes.pass = gf2_1223_describe_pass(which, n);
+    if (lanes.pass.lanes == 0) {
         return lanes;
     }
     const size_t operands = lanes.pass.lanes * lanes.pass.depth * operand_bytes;

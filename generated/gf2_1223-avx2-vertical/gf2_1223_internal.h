@@ -434,14 +434,14 @@ enum {
 };
 
 typedef struct {
-    size_t lanes; /* 0 if single calls are faster here */
+    size_t lanes; /* 0 if single calls are faster here, for so many items */
     size_t depth; /* the passes of one call */
     size_t min_per_pass, min_per_batch; /* with fewer items, single calls are faster */
     size_t fixed_bytes, work_bytes;
     size_t turns; /* of the Miller loop, if an item is a segment; min_per_batch then counts pairs */
 } gf2_1223_pass_plan;
 
-gf2_1223_pass_plan gf2_1223_describe_pass(int which);
+gf2_1223_pass_plan gf2_1223_describe_pass(int which, size_t n);
 void gf2_1223_run_pass(int which, void *r, const void *a, const void *b, size_t n, size_t m,
     void *work);
 

@@ -3,36 +3,48 @@
  * Use it as you like: it is under the MIT No Attribution licence. */
 #include "gf2_1223_internal.h"
 
-gf2_1223_pass_plan gf2_1223_describe_pass(int which)
+gf2_1223_pass_plan gf2_1223_describe_pass(int which, size_t n)
 {
+    const gf2_1223_pass_plan none = {.lanes = 0};
+    gf2_1223_pass_plan plan = none;
+
     switch (which) {
     case GF2_1223_PASS_PAIRING:
-        return (gf2_1223_pass_plan){.lanes = 4, .depth = 1, .min_per_pass = 4, .min_per_batch = 4,
+        plan = (gf2_1223_pass_plan){.lanes = 4, .depth = 1, .min_per_pass = 4, .min_per_batch = 4,
             .fixed_bytes = 0, .work_bytes = 55584};
+        break;
     case GF2_1223_PASS_MILLER_PRODUCT:
-        return (gf2_1223_pass_plan){.lanes = 4, .depth = 16, .min_per_pass = 4, .min_per_batch = 4,
+        plan = (gf2_1223_pass_plan){.lanes = 4, .depth = 16, .min_per_pass = 4, .min_per_batch = 4,
             .fixed_bytes = 0, .work_bytes = 107904};
+        break;
     case GF2_1223_PASS_MILLER_SEGMENT:
-        return (gf2_1223_pass_plan){.lanes = 4, .depth = 1, .min_per_pass = 4, .min_per_batch = 1,
+        plan = (gf2_1223_pass_plan){.lanes = 4, .depth = 1, .min_per_pass = 4, .min_per_batch = 1,
             .fixed_bytes = 0, .work_bytes = 58144, .turns = 50};
+        break;
     case GF2_1223_PASS_G1_MUL:
-        return (gf2_1223_pass_plan){.lanes = 4, .depth = 1, .min_per_pass = 4, .min_per_batch = 4,
+        plan = (gf2_1223_pass_plan){.lanes = 4, .depth = 1, .min_per_pass = 4, .min_per_batch = 4,
             .fixed_bytes = 0, .work_bytes = 57248};
+        break;
     case GF2_1223_PASS_G1_FROM_ELEMENTS:
-        return (gf2_1223_pass_plan){.lanes = 4, .depth = 1, .min_per_pass = 4, .min_per_batch = 4,
+        plan = (gf2_1223_pass_plan){.lanes = 4, .depth = 1, .min_per_pass = 4, .min_per_batch = 4,
             .fixed_bytes = 0, .work_bytes = 24576};
+        break;
     case GF2_1223_PASS_G1_FROM_XY:
-        return (gf2_1223_pass_plan){.lanes = 4, .depth = 1, .min_per_pass = 4, .min_per_batch = 4,
+        plan = (gf2_1223_pass_plan){.lanes = 4, .depth = 1, .min_per_pass = 4, .min_per_batch = 4,
             .fixed_bytes = 0, .work_bytes = 26688};
+        break;
     case GF2_1223_PASS_G1_FROM_SEC1:
-        return (gf2_1223_pass_plan){.lanes = 4, .depth = 1, .min_per_pass = 4, .min_per_batch = 4,
+        plan = (gf2_1223_pass_plan){.lanes = 4, .depth = 1, .min_per_pass = 4, .min_per_batch = 4,
             .fixed_bytes = 0, .work_bytes = 31200};
+        break;
     case GF2_1223_PASS_G1_SUM:
-        return (gf2_1223_pass_plan){.lanes = 4, .depth = 32, .min_per_pass = 1, .min_per_batch = 1,
+        plan = (gf2_1223_pass_plan){.lanes = 4, .depth = 32, .min_per_pass = 1, .min_per_batch = 16,
             .fixed_bytes = 0, .work_bytes = 79136};
+        break;
     default:
-        return (gf2_1223_pass_plan){.lanes = 0};
+        break;
     }
+    return n >= plan.min_per_batch ? plan : none;
 }
 
 void gf2_1223_run_pass(int which, void *r, const void *a, const void *b, size_t n, size_t m,

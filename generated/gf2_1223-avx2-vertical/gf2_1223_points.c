@@ -119,12 +119,11 @@ void gf2_1223_bare_g1_sum(gf2_1223_g1 *r, const gf2_1223_g1 *p, size_t n)
     gf2_1223_g1 total;
 
     gf2_1223_bare_g1_infinity(&total);
-    const size_t width = gf2_1223_describe_pass(GF2_1223_PASS_G1_SUM).lanes;
-    gf2_1223_lane_memory lanes =
-        gf2_1223_open_lanes(GF2_1223_PASS_G1_SUM, n < 4 * width ? 0 : n, 0, sizeof *p);
+    gf2_1223_lane_memory lanes = gf2_1223_open_lanes(GF2_1223_PASS_G1_SUM, n, 0, sizeof *p);
 
     /* Each lane keeps its own total. */
     if (lanes.block != NULL) {
+        const size_t width = lanes.pass.lanes;
         gf2_1223_g1 *const totals = memcpy(lanes.results, p, width * sizeof *p);
 
         p += width, n -= width;

@@ -135,8 +135,8 @@ static void gf2_1223_range_task(void *context, size_t task, unsigned seat)
     const long first = gf2_1223_range_start(leader, call->threads);
     const long length = gf2_1223_range_start(leader + 2, call->threads) - first;
     const int is_alone = leader + 1 == call->threads, is_backward = task != leader || is_alone;
-    const gf2_1223_pass_plan pass = gf2_1223_describe_pass(GF2_1223_PASS_MILLER_SEGMENT);
-    const long lanes = pass.min_per_batch == 1 ? (long)pass.lanes : 1;
+    const gf2_1223_pass_plan pass = gf2_1223_describe_pass(GF2_1223_PASS_MILLER_SEGMENT, 1);
+    const long lanes = pass.lanes > 0 ? (long)pass.lanes : 1;
     /* Each task has its share. Each ticket allows it so many more turns from its own end. */
     const long share = is_alone ? length : length * 3 / 8 / lanes * lanes;
     const long more = (length / 64 / lanes + 1) * lanes, open = is_alone ? 0 : length - 2 * share;

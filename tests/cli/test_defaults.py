@@ -95,7 +95,7 @@ def test_lanes_change_neither_single_calls_nor_the_name_of_the_folder(monkeypatc
 def test_large_fields_keep_their_lanes_for_zen_3(bundles):
     """On Ice Lake these take 1.16 times as long as single calls."""
     folder = bundles.source("2^3041", MAIN["avx2-vertical"])
-    assert "k_cpu_is_zen_3() ? which" in (folder / "k_passes.c").read_text()
+    assert "&& k_cpu_is_zen_3() ? plan" in (folder / "k_passes.c").read_text()
 
 
 def test_lanes_that_may_be_slower_run_on_zen_3_alone(bundles, tmp_path):
@@ -111,6 +111,19 @@ def test_lanes_that_may_be_slower_run_on_zen_3_alone(bundles, tmp_path):
                 assert (
                     k.call(function, room, *points, number=8) == (0, bytes(len(room)))
                 ) == takes_lanes
+
+
+def test_a_single_call_does_not_ask_for_the_processor(bundles, tmp_path):
+    """CPUID traps in a virtual machine, which costs more than a sum of two points."""
+    folder = bundles.build("bn254", {"isa": "avx2+adx"}).copy(tmp_path / "k")
+    passes = folder / "k_passes.c"
+    passes.write_text(passes.read_text().replace("k_cpu_is_zen_3()", "(__builtin_trap(), 0)"))
+    assert "__builtin_trap" in passes.read_text()
+    group, data = reference_of(folder).groups["g1"], bytes(range(96))
+    with Build(folder).make_library().start() as k:
+        point = k.compute("g1_from_uniform", "g1", data)
+        assert point == k.points(group.from_uniform(data), group="g1")
+        assert k.call("g1_sum", junk(len(point)), point * 2, number=2)[0] == 0
 
 
 def test_a_pass_over_bit_slices_waits_for_enough_pairs(bundles):

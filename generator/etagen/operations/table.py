@@ -200,7 +200,7 @@ _PAIRINGS: _Rows = {
 }
 
 PASS_FUNCTIONS: _Rows = {
-    "pass_plan describe_pass(int which)": None,
+    "pass_plan describe_pass(int which, size_t n)": None,
     "void run_pass(int which, void *r, const void *a, const void *b, size_t n, size_t m, "
     "void *work)": None,
 }

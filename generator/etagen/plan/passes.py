@@ -27,6 +27,9 @@ _SHARED_LOOP_GAIN = 1.5
 _LANE_MARGIN, _PAIRING_MARGIN = 1.8, 2.1
 """Measured time over estimated time, at worst: lanes outgrow the first-level cache."""
 
+_FEWEST_TERMS = 4
+"""In each lane of a sum of points. The lanes' totals are then added one by one."""
+
 _MOST_POINTS = 32
 _AFFINE_ELEMENTS = 96
 """The elements of one lane's sums under one inversion. They set an MSM's workspace."""
@@ -143,7 +146,7 @@ def _on_points(
     has_affine = affine_scale(plan, *kernels) is not None
 
     def on_points(
-        name: str, formula: Any, item: Shape, depth: int, **more: Any
+        name: str, formula: Any, item: Shape, depth: int, fewest: int = 1, **more: Any
     ) -> tuple[str, Pass]:
         first = next(iter(formula.signature.parameters))
         arguments = {first: item.times(depth), "n": count_of(depth), **more}
@@ -151,13 +154,16 @@ def _on_points(
         routine = maker.pass_for(
             name, formula, arguments, is_unscaled=kernels[1].scale(kernels[0]) is not None
         )
-        return name, Pass(routine, 1, 1, depth=depth)
+        return name, Pass(routine, 1, fewest, depth=depth)
 
     for curve, point, affine in single.curves:
         g, size = curve.name, 8 * lanes.tracer.layouts.type_of(point).words
         if has_affine or f"{g}_mul" in others:
             depth = min(max(_PRODUCT_BYTES // 2 // size, 2), _MOST_POINTS)
-            yield on_points(f"{g}_sum", sums.sum_of_points, point, depth, total=point, curve=curve)
+            fewest = _FEWEST_TERMS * kernels[1].lanes
+            yield on_points(
+                f"{g}_sum", sums.sum_of_points, point, depth, fewest, total=point, curve=curve
+            )
         for name, are_equal in (("chords", False), ("tangents", True)) if has_affine else ():
             depth = _AFFINE_ELEMENTS // len(affine.leaves)
             more = {"are_equal": are_equal, "scale": 1}
