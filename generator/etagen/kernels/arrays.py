@@ -146,7 +146,9 @@ class Arrays:
             term = on.load(builder, y)
             for w in twiddles:
                 term = on.combine(builder, "mul", term, on.load(builder, w, is_factor=True))
-            _butterfly(builder, on, x, y, term)
+            first = on.load(builder, x)
+            for place, operation in ((y, "sub"), (x, "add")):
+                on.store(builder, place, on.combine(builder, operation, first, term))
 
         def in_two_steps(builder: Builder, x: Address, y: Address, w: Address) -> None:
             self._on_one_block["mul"](builder, y, y, w)
@@ -185,19 +187,24 @@ class Arrays:
         builder = Builder(f"{self._stem}_butterfly_1", f"{text}, given w's table.", in_order=True)
         x, y = (builder.buffer(letter, Role.OUTPUT, on.words, 1) for letter in "xy")
         w = builder.buffer("table", Role.INPUT, tables.words, 1)
-        _butterfly(builder, on, x, y, tables.product(builder, on.load(builder, y), w))
+        term = tables.product(builder, on.load(builder, y), w)
+        # Reading x twice leaves its registers to the results.
+        results = [on.combine(builder, name, on.load(builder, x), term) for name in ("add", "sub")]
+        for place, result in zip((x, y), results, strict=True):
+            on.store(builder, place, result)
         claimed = claim(meaning, on.slot, on.slot, table, outputs=2, updates=True)
         return prepare, builder.finish("", claimed)
 
     def _for_each(self, routine: Routine) -> Routine:
-        """Of a routine on one element, that on a block."""
+        """Of a routine on one element, that on a block. A loop would keep its counter on the
+        stack, which takes a sixth of a butterfly's time."""
         stem, count = routine.name.removesuffix("_1"), self._block
         builder = Builder(f"{stem}_{count}", f"{routine.name}, for {count} in a row.")
         rows = {
             builder.buffer(own.name, own.role, count * own.words, self._unit): own.words
             for own in routine.parameters
         }
-        for turn in builder.iterate(count):
+        for turn in builder.iterate(count, unrolled=True):
             builder.call(routine, *(start + turn * step for start, step in rows.items()))
         return builder.finish()
 
@@ -220,7 +227,8 @@ class Arrays:
                 sets(builder, *places)
 
         def block(builder: Builder, *places: Address) -> None:
-            for turn in builder.iterate(self._block // count, unrolled=on.is_short):
+            unrolled = on.is_short or on.lanes == 1
+            for turn in builder.iterate(self._block // count, unrolled=unrolled):
                 part(builder, *(place + turn * (on.at_once * on.words) for place in places))
 
         count = on.at_once * on.lanes
@@ -261,12 +269,6 @@ class Arrays:
             self._on_one_block[name](builder, *(start + block * step for start, step in pairs))
         slot = replace(on.slot, copies=size // on.slot.form.words)
         return builder.finish("", _claim(Elementwise(meaning), slot, letters))
-
-
-def _butterfly(builder: Builder, on: InRegisters, x: Address, y: Address, term: Registers) -> None:
-    first = on.load(builder, x)
-    for place, name in ((y, "sub"), (x, "add")):
-        on.store(builder, place, on.combine(builder, name, first, term))
 
 
 def _claim(meaning: Arithmetic | Elementwise, slot: Slot, letters: str) -> Claim:
