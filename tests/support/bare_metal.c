@@ -163,6 +163,16 @@ uint64_t __aeabi_uidivmod(uint32_t a, uint32_t b)
     return (uint64_t)a << 32 | quotient;
 }
 
+int32_t __aeabi_idiv(int32_t a, int32_t b)
+{
+    REVEAL(a), REVEAL(b);
+    const uint32_t above = a < 0 ? 0 - (uint32_t)a : (uint32_t)a;
+    const uint32_t below = b < 0 ? 0 - (uint32_t)b : (uint32_t)b;
+    const uint32_t quotient = (uint32_t)__aeabi_uidivmod(above, below);
+
+    return (int32_t)((a < 0) != (b < 0) ? 0 - quotient : quotient);
+}
+
 void __aeabi_memcpy(void *to, const void *from, size_t size)
 {
     memcpy(to, from, size);
