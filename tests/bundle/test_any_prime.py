@@ -71,6 +71,19 @@ def test_a_fault_in_a_kernel_on_arrays_is_caught(bundles, tmp_path, function):
         compare_extremes(k, field_of(folder))
 
 
+@pytest.mark.parametrize(
+    ("p", "fits"),
+    [
+        (0x89A28DB2AB8C3E6C57CF9FF96B96D4D516AE1D7B9DAE2EB5D9A10438780B682F, True),
+        (0x9F4E9A4861B2880A515BB4C9914E0D73FE1BBCAC09EF9C171F44E0462E0FB80F, False),
+    ],
+    ids=["just within", "just beyond"],
+)
+def test_shortcuts_in_the_reduction_where_their_sum_fits(tmp_path, p, fits):
+    primes.check(p, {"isa": "avx2+adx", "mode": "scalar"}, tmp_path)
+    assert ("over_2_to_128" in (tmp_path / "k_assembly.c").read_text()) == fits
+
+
 def test_a_case_of_the_sweep(tmp_path):
     primes.check(
         *next(case for case in map(primes.draw, range(99)) if case[0] < 2**200), tmp_path / "k"

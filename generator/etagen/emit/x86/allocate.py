@@ -135,7 +135,8 @@ class _Allocator:
         self._drop_unused(results)
 
     def _only_multiplies(self, factor: Virtual) -> bool:
-        """Whether rdx can be its one place from here on."""
+        """Whether rdx can be its one place: until its last use, only MULX reads it, and no other
+        factor, call or loop comes between."""
         uses = self._uses[factor]
         return not any(
             isinstance(step, (Invoke, LoopStart, LoopEnd))

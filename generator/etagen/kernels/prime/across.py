@@ -21,7 +21,7 @@ class Across(Words):
     def __init__(self, p: int, chains: int, register_words: int, *, spare_word: bool) -> None:
         super().__init__(p, chains, spare_word=spare_word)
         self._width = register_words
-        self._weights = []  # It finds all of m at once.
+        self._shortcuts = []  # It finds all of m at once.
         self._digits = -(-self.limbs * WORD_BITS // DIGIT_BITS)
         if (self._digits + 1) << 2 * DIGIT_BITS >> WORD_BITS:
             raise BoundError(f"a column of {self._digits} products could overflow")
@@ -33,7 +33,7 @@ class Across(Words):
     def product(self, builder: Builder, a: Limbs, b: Limbs) -> Limbs:
         return self._across(builder, a, b, self.wide_limbs)
 
-    def low_half_divided(self, builder: Builder, low: Limbs) -> Limbs:
+    def over_span(self, builder: Builder, low: Limbs) -> Limbs:
         n = self.limbs
         builder.comment("m = -low/p modulo R")
         inverse = self.constant(builder, pow(-self.p, -1, self.span), n, "p_inverse")

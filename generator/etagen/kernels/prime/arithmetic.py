@@ -115,7 +115,7 @@ class Arithmetic(ABC):
 
     @abstractmethod
     def divided(self, builder: Builder, wide: Limbs, offset: int, length: int) -> Limbs:
-        """(wide + offset + mp)/R, for an m that makes it whole. It is below R, but for `excess`."""
+        """(wide + offset + mp)/R, for an m that makes it whole: one below R, if `excess` is 0."""
 
     @property
     def excess(self) -> int:

@@ -209,7 +209,7 @@ class PrimeKernels(Representation):
             builder.buffer(n, role, self.element_words, self.unit)
             for n, role in (("r", Role.OUTPUT), ("a", Role.INPUT))
         )
-        routine = self.product(self.capacity * (p - 1), p - 1, is_square=False)
+        routine = self.product(self.capacity * (factor * self.radix % p), p - 1, is_square=False)
         builder.call(routine, r, a, self.constant(factor % p, label))
         ends = self._arithmetic.slot(p - 1), self._arithmetic.slot()
         return builder.finish("", self._claims.scaling(factor, *ends))

@@ -13,8 +13,8 @@ _Round = tuple[int, tuple[int, ...]]
 _MULTIPLYING_COST = 2
 """Of the total by a word, in additions of a term."""
 
-_WEIGHTED_LIMBS = range(4, 7)
-"""Where weights were measured to gain. Their table grows with the square of the length."""
+_LIMBS_WITH_SHORTCUTS = range(4, 7)
+"""Where shortcuts were measured to gain. Their table grows with the square of the length."""
 
 
 class Words(Arithmetic):
@@ -109,9 +109,10 @@ class Words(Arithmetic):
 
     def divided(self, builder: Builder, wide: Limbs, offset: int, length: int) -> Limbs:
         high = wide[self.limbs :]
-        # The first row of weights has room for some of the high half, at no cost.
-        early = len(self._weights) if len(high) >= length else 0
-        total = self.low_half_divided(builder, wide[: self.limbs + early])
+        # The first row of shortcuts adds some of the high half at no cost, unless that has to be
+        # made positive as a whole.
+        early = len(self._shortcuts) if len(high) >= length else 0
+        total = self.over_span(builder, wide[: self.limbs + early])
         builder.comment("the rest of the high half" if early else "the high half")
         terms = [Term(1, total), Term(1, high[early:], early)]
         if len(high) < length:
@@ -122,14 +123,14 @@ class Words(Arithmetic):
             )
         return self.sum(builder, terms, offset // self.span, length)
 
-    def low_half_divided(self, builder: Builder, low: Limbs) -> Limbs:
-        """(low + mp)/R, for the m of `divided`."""
-        n, moved = self.limbs, len(self._weights)
+    def over_span(self, builder: Builder, low: Limbs) -> Limbs:
+        """(low + mp)/R, which is below R. `low` may have one more word for each shortcut."""
+        n, moved = self.limbs, len(self._shortcuts)
         total = low[moved:]
-        for index, weight in enumerate(self._weights):
+        for index, shortcut in enumerate(self._shortcuts):
             shift = (moved - index) * WORD_BITS
             builder.comment(f"word {index} times 1/2^{shift} modulo p, added at word {moved}")
-            limbs = self.constant(builder, weight, max(n, len(total)), f"over_2_to_{shift}")
+            limbs = self.constant(builder, shortcut, max(n, len(total)), f"over_2_to_{shift}")
             total = self.row(builder, total, limbs, low[index], n + 1)
         for index in range(moved, n):
             builder.comment(f"a multiple of p that clears word {index}")
@@ -137,19 +138,21 @@ class Words(Arithmetic):
         return total
 
     @cached_property
-    def _weights(self) -> list[int]:
-        """Montgomery's steps each wait for the one before. All words but two can do without: such
-        a word times its weight, a constant, is congruent to it at a higher place."""
+    def _shortcuts(self) -> list[int]:
+        """Each of Montgomery's steps waits for the one before, so these replace all but two. A low
+        word times its shortcut, a power of 1/2^64 modulo p, stands for it at a higher place."""
         p, n = self.p, self.limbs
         is_dense = self.inverse != 1 and all(self.split(p, n))
-        if self.folds or not is_dense or n not in _WEIGHTED_LIMBS:
+        if self.folds or not is_dense or n not in _LIMBS_WITH_SHORTCUTS:
             return []
-        weights = [pow(2, -WORD_BITS * places, p) for places in range(n - 2, 0, -1)]
-        return weights if sum(weights) + p + (self.span >> WORD_BITS) < self.span else []
+        shortcuts = [pow(2, -WORD_BITS * places, p) for places in range(n - 2, 0, -1)]
+        # Their products, the other words and the first step's mp must fit n + 1 words.
+        return shortcuts if sum(shortcuts) + p + (self.span >> WORD_BITS) < self.span else []
 
     @property
     def excess(self) -> int:
-        return -(-sum(self._weights) >> WORD_BITS)
+        """Each shortcut is multiplied by one word, and then divided by two."""
+        return -(-sum(self._shortcuts) >> WORD_BITS)
 
     def over_a_word(self, builder: Builder, number: Limbs, length: int) -> Limbs:
         """(number + mp)/2^64, for the word m that makes it whole, in so many words."""
