@@ -48,7 +48,7 @@ class Builder:
     def __init__(
         self, name: str, contract: str, *, uses_workspace: bool = False, in_order: bool = False
     ) -> None:
-        """`in_order` pins every operation. Chains of carries need that."""
+        """`in_order` pins every operation, as chains of carries need."""
         self._in_order = in_order
         self._name = name
         self._contract = contract

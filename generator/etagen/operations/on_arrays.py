@@ -65,7 +65,9 @@ class OnArrays:
         meaning: Meaning | None = None,
     ) -> Routine | None:
         """From the operands and so many fixed elements to the results. None if it is too long."""
-        builder, count = self._begin(name, f"{name}, for n registers of each array.")
+        # Result by result, the nibbles of every operand would have to stay in registers.
+        in_order = len(arrays[0]) > 1 and self.packed.table_registers > 1
+        builder, count = self._begin(name, f"{name}, for n registers of each array.", in_order)
         width, size = self.packed.words, MOST_BLOCKS * self.packed.words
         outputs = [builder.buffer(own, Role.OUTPUT, size, width) for own in arrays[0]]
         inputs = [builder.buffer(own, Role.INPUT, size, width) for own in arrays[1]]
@@ -129,8 +131,8 @@ class OnArrays:
         slots = steps.single, steps.element, steps.element
         return builder.finish("", claim(Elementwise(meaning), *slots, updates=True))
 
-    def _begin(self, name: str, contract: str) -> tuple[Builder, Count]:
-        builder = Builder(f"packed_{name}", contract)
+    def _begin(self, name: str, contract: str, in_order: bool = False) -> tuple[Builder, Count]:
+        builder = Builder(f"packed_{name}", contract, in_order=in_order)
         builder.counts.append(Count("n", MOST_BLOCKS))
         return builder, builder.counts[0]
 
