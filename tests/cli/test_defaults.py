@@ -92,6 +92,13 @@ def test_lanes_change_neither_single_calls_nor_the_name_of_the_folder(monkeypatc
     assert (folder.name, stored_options(folder)["mode"]) == ("gf2_47-portable-scalar", "vertical")
 
 
+@pytest.mark.parametrize(("field", "mul"), [("3^239", "comb"), ("3^509", "bitlanes")])
+def test_variable_time_takes_a_table_only_where_it_is_faster(field, mul):
+    """Beside `bitlanes`, a pairing by `comb` was measured at 0.81 and at 1.28."""
+    options = {"isa": "avx2", "mode": "horizontal", "variable_time": True}
+    assert resolved(field, options)["mul"] == mul
+
+
 def test_large_fields_keep_their_lanes_for_zen_3(bundles):
     """On Ice Lake these take 1.16 times as long as single calls."""
     folder = bundles.source("2^3041", MAIN["avx2-vertical"])

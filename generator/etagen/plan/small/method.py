@@ -29,11 +29,15 @@ from etagen.plan.small.multiplication import (
     methods_for,
     parse_splits,
     register_lanes,
+    towers,
 )
 from etagen.targets import TARGETS, Target, find_target, native_target
 
 MAX_UNROLLED_COST = 250_000
 """A C compiler takes many minutes and gigabytes over a function of this many operations."""
+
+_WITH_TOWER = 0.75
+"""What is left of a step where the products of F_q^3 go side by side, as measured."""
 
 WORTH_SUGGESTING = 1.5
 """How many times faster a comb must be for the summary to point to it."""
@@ -172,7 +176,9 @@ def _open_schedules(request: Request, characteristic: int) -> list[str]:
 def _step_cost(multipliers: Multipliers, schedule: str) -> float:
     """Of one step of the Miller loop, for one instance."""
     counts = SCHEDULES[multipliers.main.layout.characteristic][schedule]
-    return multipliers.cost(counts.multiplications, counts.tables) / counts.steps
+    cost = multipliers.cost(counts.multiplications, counts.tables) / counts.steps
+    has_tower = schedule == "merged" and not multipliers.lanes and towers(multipliers)[0]
+    return cost * _WITH_TOWER if has_tower else cost
 
 
 def _cheapest(
