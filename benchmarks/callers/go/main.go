@@ -10,6 +10,14 @@ package main
 
 enum { PRODUCTS, SUM, MULTIPLES, HASHES, PAIRINGS };
 
+static double seconds(void)
+{
+    struct timespec now;
+
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
+    return now.tv_sec + now.tv_nsec / 1e9;
+}
+
 static void repeat(int task, int times, void *r, void *a, void *b, size_t n)
 {
     const uint8_t *messages[64];
@@ -34,6 +42,7 @@ import "C"
 
 import (
 	"fmt"
+	"runtime"
 	"unsafe"
 
 	"etagen/k"
@@ -41,14 +50,15 @@ import (
 
 const rounds, sampleSeconds = 41, 0.002
 
-// since gives seconds, without what other processes take.
-func since(start C.clock_t) float64 {
-	return float64(C.clock()-start) / 1e6
+// since gives this thread's seconds. Go's monitor thread wakes for each long call into C, on
+// another core, and delays nothing here.
+func since(start C.double) float64 {
+	return float64(C.seconds() - start)
 }
 
 func race[R, A, B any](name string, task C.int, r []R, a []A, b []B, safe func() error) {
 	bare := func(times int) float64 {
-		start := C.clock()
+		start := C.seconds()
 		results, left, right := unsafe.Pointer(&r[0]), unsafe.Pointer(&a[0]), unsafe.Pointer(&b[0])
 		C.repeat(task, C.int(times), results, left, right, C.size_t(len(a)))
 		return since(start)
@@ -56,7 +66,7 @@ func race[R, A, B any](name string, task C.int, r []R, a []A, b []B, safe func()
 	times := int(sampleSeconds/bare(1)) + 1
 	fmt.Print(name)
 	for round := 0; round < rounds; round++ {
-		before, start := bare(times), C.clock()
+		before, start := bare(times), C.seconds()
 		for i := 0; i < times; i++ {
 			if err := safe(); err != nil {
 				panic(err)
@@ -69,6 +79,7 @@ func race[R, A, B any](name string, task C.int, r []R, a []A, b []B, safe func()
 }
 
 func main() {
+	runtime.LockOSThread()
 	a, p, q := make([]k.Fr, 1024), make([]k.G1, 512), make([]k.G2, 16)
 	for i := range a {
 		a[i].Inv(a[i].SetUint64(uint64(i + 1)))
