@@ -6,8 +6,10 @@ from support.bundles import run
 from support.tools import need
 
 LIBC = {"free", "malloc", "memcpy", "memmove", "memset"}
-# Labels, hardening, and the static functions of the compiler's <cpuid.h>.
-TOOLCHAIN = re.compile(r"\.L|__get_cpuid|_GLOBAL_OFFSET_TABLE_|__stack_chk_|__mem\w+_chk|\$[dx]")
+# Labels, tables of a switch, hardening, and the static functions of the compiler's <cpuid.h>.
+TOOLCHAIN = re.compile(
+    r"\.L|CSWTCH\.|__get_cpuid|_GLOBAL_OFFSET_TABLE_|__stack_chk_|__mem\w+_chk|\$[dx]"
+)
 
 
 # What the file with the pool needs besides.
