@@ -206,8 +206,8 @@ _SMALL_CHARACTERISTIC = (
         "NASM's time is divided by that of C from the faster of GCC and Clang.",
         {"Figure": ""},
         {
-            "3^509 pairing, horizontal, `--variable-time`": "3^509 pairing, variable time",
-            "3^97 pairing, horizontal, `--variable-time`": "3^97 pairing, variable time",
+            "3^509 pairing, `--variable-time`": "3^509 pairing, variable time",
+            "3^97 pairing, `--variable-time`": "3^97 pairing, variable time",
             "2^1223 product by `comb`, `portable`": "2^1223 portable comb multiplication",
             "2^1223 product by `comb`, horizontal": "2^1223 avx2 comb multiplication",
             "2^1223 pairing in a batch by `comb`": "2^1223 vertical comb pairing, batch",
@@ -253,6 +253,18 @@ _IN_USE = (
             ),
             "`k_g1_hash_many`, likewise": "{} hash in a batch, over single calls",
             "Time to generate and build": "Default {} generating and building",
+        },
+    ),
+    Table(
+        "Tuning",
+        "A pairing's time with the default method, divided by that with what a minute of "
+        "[`etagen tune`](options.md#measuring) picks.",
+        {"Ratio": ""},
+        {
+            "2^1223, `avx2`": "Default over tuned: 2^1223 avx2",
+            "2^1223 in a batch, `avx512`": "Default over tuned: 2^1223 avx512 --mode vertical",
+            "3^509, `avx2`": "Default over tuned: 3^509 avx2",
+            "3^509, `avx2`, `--variable-time`": "Default over tuned: 3^509 avx2 --variable-time",
         },
     ),
     Table(

@@ -8,7 +8,8 @@ from matplotlib.figure import Figure
 from benchmarks.tuning_rows import SIZE_ISAS, SIZES, size_label
 
 _GREY = "#6b7078"
-_SERIES = {"with AVX-512": "#0b6e99", "with AVX2 and ADX": "#8fc1d9"}
+_SERIES = ("with AVX-512", "with AVX2 and ADX")
+_COLOURS = ("#0b6e99", "#8fc1d9")
 
 
 def _on_both(label: str) -> tuple[str, str]:
@@ -32,10 +33,7 @@ SIZE_LABELS = [size_label(m, isa) for isa in SIZE_ISAS for m in SIZES]
 
 
 def draw(processor: str, figures: dict[str, str], folder: Path) -> None:
-    """Write peers.svg, and sizes.svg if the figures have its points."""
-    plots = {"peers": _peers(processor, figures)}
-    if size_label(max(SIZES), "portable") in figures:
-        plots["sizes"] = _sizes(figures)
+    plots = {"peers": _peers(processor, figures), "sizes": _sizes(figures)}
     with rc_context({"svg.fonttype": "none", "svg.hashsalt": "etagen"}):
         for name, plot in plots.items():
             plot.savefig(folder / f"{name}.svg", metadata={"Date": None, "Creator": None})
@@ -44,16 +42,14 @@ def draw(processor: str, figures: dict[str, str], folder: Path) -> None:
 def _peers(processor: str, figures: dict[str, str]) -> Figure:
     plot = Figure(figsize=(8.4, 3.3), layout="constrained")
     panel = plot.subplots()
-    for index, (name, colour) in enumerate(_SERIES.items()):
-        shown = {
-            task + 0.4 * index - 0.2: figures[labels[index]]
-            for task, labels in enumerate(PEER_BARS.values())
-            if labels[index] in figures
-        }
-        if shown:
-            lengths = list(map(float, shown.values()))
-            bars = panel.barh(list(shown), lengths, 0.38, color=colour, label=name)
-            panel.bar_label(bars, list(shown.values()), padding=3, fontsize=9)
+    columns = zip(_SERIES, zip(*PEER_BARS.values(), strict=True), strict=True)
+    timed = {name: labels for name, labels in columns if figures.keys() >= set(labels)}
+    for index, (name, labels) in enumerate(timed.items()):
+        shown, height = [figures[label] for label in labels], 0.8 / len(timed)
+        places = [task + height * (index + 0.5) - 0.4 for task in range(len(shown))]
+        lengths = list(map(float, shown))
+        bars = panel.barh(places, lengths, 0.95 * height, color=_COLOURS[index], label=name)
+        panel.bar_label(bars, shown, padding=3, fontsize=9)
     panel.axvline(1, color=_GREY, linestyle="--", linewidth=1, label="the peer")
     panel.set_yticks(range(len(PEER_BARS)), list(PEER_BARS))
     panel.set_xticks([])

@@ -38,9 +38,8 @@ class Run:
     """By the rows' labels, with the digits that are shown."""
 
 
-def published(path: Path = PUBLISHED) -> list[Run]:
-    """The first is the one that the plots show."""
-    return [Run(**run) for run in json.loads(path.read_text(encoding="utf-8"))]
+def published(path: Path = PUBLISHED) -> Run:
+    return Run(**json.loads(path.read_text(encoding="utf-8")))
 
 
 def run_from(results: dict[str, Any]) -> Run:
@@ -55,16 +54,12 @@ def run_from(results: dict[str, Any]) -> Run:
     return Run(results["processor"], results["compiler"], results["flags"], figures)
 
 
-def page_with(page: str, runs: list[Run]) -> str:
-    """The page with these runs between its marks. A table's note stands where it first does."""
-    parts, explained = [], set()
-    for run in runs:
-        parts += [f"## On {run.processor}", f"Compiled by {run.compiler} with `{run.flags}`."]
-        for table in TABLES:
-            if lines := list(_lines(table, run.figures)):
-                note = [] if table.title in explained else [table.note]
-                parts += [f"### {table.title}", *note, "\n".join(lines)]
-                explained.add(table.title)
+def page_with(page: str, run: Run) -> str:
+    """The page with this run between its marks."""
+    parts = [f"## On {run.processor}", f"Compiled by {run.compiler} with `{run.flags}`."]
+    for table in TABLES:
+        if lines := list(_lines(table, run.figures)):
+            parts += [f"### {table.title}", table.note, "\n".join(lines)]
     return _MARKED.sub(lambda _: "\n" + "\n\n".join(parts) + "\n\n", page)
 
 
@@ -107,11 +102,11 @@ def main(results: TextIO | None) -> None:
     RESULTS, the output of `make bench ARGS=--json`, first replaces all figures in that file.
     """
     if results:
-        text = json.dumps([asdict(run_from(json.load(results)))], indent=2)
+        text = json.dumps(asdict(run_from(json.load(results))), indent=2)
         PUBLISHED.write_text(text + "\n", encoding="utf-8")
-    runs, page = published(PUBLISHED), DOCS / "performance.md"
-    page.write_text(page_with(page.read_text(encoding="utf-8"), runs), encoding="utf-8")
-    plots.draw(runs[0].processor, runs[0].figures, DOCS)
+    run, page = published(PUBLISHED), DOCS / "performance.md"
+    page.write_text(page_with(page.read_text(encoding="utf-8"), run), encoding="utf-8")
+    plots.draw(run.processor, run.figures, DOCS)
 
 
 if __name__ == "__main__":

@@ -1,7 +1,6 @@
 """The manual's tables and plot show the published figures, and a new run replaces them."""
 
 import importlib
-import json
 import re
 import shutil
 
@@ -20,11 +19,10 @@ def publish(monkeypatch):
 
 
 def test_the_page_has_each_published_figure_once(publish):
-    page, runs = PAGE.read_text(encoding="utf-8"), publish.published()
-    assert publish.page_with(page, runs) == page
+    page, run = PAGE.read_text(encoding="utf-8"), publish.published()
+    assert publish.page_with(page, run) == page
     assert len(set(publish.IN_TABLES)) == len(publish.IN_TABLES)
-    for run in runs:
-        assert set(run.figures) <= {*publish.IN_TABLES, *publish.plots.SIZE_LABELS}
+    assert set(run.figures) <= {*publish.IN_TABLES, *publish.plots.SIZE_LABELS}
 
 
 def test_each_row_of_a_table_is_measured(publish):
@@ -34,7 +32,7 @@ def test_each_row_of_a_table_is_measured(publish):
 
 
 def test_the_plot_and_the_readme_show_the_published_figures(publish):
-    figures = publish.published()[0].figures
+    figures = publish.published().figures
     tasks = list(publish.plots.PEER_BARS.values())
     bars = [
         figures[label]
@@ -76,7 +74,7 @@ def test_a_whole_run_replaces_every_figure(publish, refresh, tmp_path):
     assert re.findall(r"^## On (.*)", page, re.M) == ["A new one"]
     assert page.count("| 1,235") + page.count("| 1.24 µs") == len(publish.IN_TABLES)
     assert {path.stem for path in tmp_path.glob("*.svg")} == {"peers", "sizes"}
-    assert len(json.loads((tmp_path / "published.json").read_text())) == 1
+    assert publish.published(tmp_path / "published.json").processor == "A new one"
 
 
 def test_a_partial_or_failed_run_is_refused(publish, refresh, tmp_path):
