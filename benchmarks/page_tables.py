@@ -160,7 +160,7 @@ def _pairings(field: str, work: str, with_avx2: str) -> tuple[str, ...]:
 _SMALL_CHARACTERISTIC = (
     Table(
         "Multiplication in large binary and ternary fields",
-        "etagen's is constant time.",
+        "etagen's is constant time. Mind the units for 2^3041: u′ is several times u.",
         {field: field for field in ("2^1223", "2^3041", "3^509")},
         {
             **{
