@@ -37,9 +37,8 @@ def inv(a: N) -> N:
 def inv_of_both(a: N, b: N) -> tuple[N, N]:
     a_or_1, b_or_1 = (select(x.is_zero(), like(x, 1), x) for x in (a, b))
     inverse = inv(mul(a_or_1, b_or_1))
-    return select(a.is_zero(), a, mul(inverse, b_or_1)), select(
-        b.is_zero(), b, mul(inverse, a_or_1)
-    )
+    over_a, over_b = mul(inverse, b_or_1), mul(inverse, a_or_1)
+    return select(a.is_zero(), a, over_a), select(b.is_zero(), b, over_b)
 
 
 class InverseRoot(NamedTuple):

@@ -14,7 +14,7 @@ _MULTIPLYING_COST = 2
 """Of the total by a word, in additions of a term."""
 
 _LIMBS_WITH_SHORTCUTS = range(4, 7)
-"""Where shortcuts were measured to gain. Their table grows with the square of the length."""
+"""Shortcuts were measured to gain at both ends. Their table grows with the length squared."""
 
 
 class Words(Arithmetic):
@@ -151,7 +151,7 @@ class Words(Arithmetic):
 
     @property
     def excess(self) -> int:
-        """Each shortcut is multiplied by one word, and then divided by two."""
+        """Each shortcut is multiplied by a word below 2^64, and two steps divide that by 2^128."""
         return -(-sum(self._shortcuts) >> WORD_BITS)
 
     def over_a_word(self, builder: Builder, number: Limbs, length: int) -> Limbs:
