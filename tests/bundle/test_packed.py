@@ -45,6 +45,18 @@ def test_each_function_on_arrays(bundles, field, isa):
     assert wrong_functions(bundles.in_one_file(field, {"isa": isa, "only": "field"})) == set()
 
 
+@pytest.mark.parametrize("isa", ["avx2", "avx512", "neon"])
+@pytest.mark.parametrize("field", ["2^2", "2^5", "2^7", "2^8"])
+@pytest.mark.covering("field", "isa")
+def test_the_inverse_of_every_byte(bundles, field, isa):
+    build = bundles.in_one_file(field, {"isa": isa, "only": "field"})
+    reference = field_of(build.folder)
+    numbers = [n % reference.order for n in range(256)]
+    with build.start() as k:
+        on = Arrays(k, reference, "fe")
+        assert on.in_place("inv_many", on.of(numbers)) == list(map(reference.inv, numbers))
+
+
 def test_a_fault_in_a_packed_routine_is_caught(bundles, tmp_path):
     folder = bundles.copy("reed-solomon", {"isa": "sse2"}, tmp_path / "k")
     source = folder / "k_packed_field.c"

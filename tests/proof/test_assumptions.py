@@ -47,6 +47,12 @@ def test_a_packed_kernel_that_stores_its_operand(name):
     assert fault_with(routine, *every(Store, routine), "value", operand) == "its result is wrong"
 
 
+def test_a_wrong_entry_among_the_inverses_of_bytes_in_the_last_lanes():
+    routine, _ = named("2^5", {"isa": "avx2", "only": "field"}, "packed_inv")
+    row = next(own for own in every(Value, routine) if own.op is Op.SHUFFLE_BYTES).operands[0]
+    assert fault_with(routine, row, "immediate", row.immediate ^ 1 << 248) == "its result is wrong"
+
+
 def test_a_packed_dot_product_that_takes_one_array_twice():
     routine, _ = named(*PACKED, "packed_dot")
     a, b = (own for own in every(Value, routine) if own.address and own.address.steps)

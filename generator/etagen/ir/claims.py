@@ -159,6 +159,13 @@ class QuadraticRoot:
 
 
 @dataclass(frozen=True)
+class Reciprocal:
+    """result * operand = 1, or both are 0, in a binary field so small that each case is tried."""
+
+    modulus: int
+
+
+@dataclass(frozen=True)
 class Total:
     """The first operand, plus the product of the others in every lane, over GF(2)."""
 
@@ -244,6 +251,7 @@ Meaning = (
     | InRing
     | Trace
     | QuadraticRoot
+    | Reciprocal
     | Total
     | Move
     | Choice

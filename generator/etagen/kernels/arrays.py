@@ -80,6 +80,8 @@ class Packed(ABC):
     method: str
     maps_cheaply = False
     """Any linear map costs less than a product."""
+    has_tables = False
+    """Any function of one element costs about as much as a product."""
     wide_parts: Sequence[tuple[int, int]]
     """Of each register of a product: the power of x that it starts at, and its length."""
     table_registers = 0
@@ -109,6 +111,10 @@ class Packed(ABC):
 
     @abstractmethod
     def reduced(self, builder: Builder, wide: Registers) -> Value: ...
+
+    def tabulated(self, builder: Builder, a: Value, values: Sequence[int]) -> Value:
+        """Item n becomes values[n]. It exists if `has_tables`."""
+        raise NotImplementedError
 
     def table_for(self, builder: Builder, b: Value) -> Registers:
         return [b]

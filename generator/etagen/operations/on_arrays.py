@@ -13,6 +13,7 @@ from etagen.ir.claims import (
     Formula,
     InRing,
     Meaning,
+    Reciprocal,
     Test,
     Total,
     Trace,
@@ -171,6 +172,7 @@ class _InRegisters(Reference):
         super().__init__(setting)
         self._packed, self._builder, self._count = packed, builder, 0
         self.steps = Steps(packed, setting.domain, builder)
+        self.has_inverse = packed.has_tables
 
     def value(self, a: _Items) -> Value:
         self._count_step()
@@ -215,7 +217,10 @@ class _InRegisters(Reference):
         a, domain = elements[0], self.domain
         if name == "product" or (name == "frobenius" and not self._packed.maps_cheaply):
             return [_Items(self.value(self.multiply(a, elements[-1])))]
-
+        if name == "inverse":
+            inverses = [*map(domain.inv, range(domain.order))]
+            result = self._packed.tabulated(self._builder, own := self.value(a), inverses)
+            return [_Items(self.steps.noted(Reciprocal(self.steps.modulus), result, own))]
         if name == "trace":
             return [self._mapped(a, domain.trace, Trace(2, self.steps.modulus))]
         times = {"frobenius": 1, "root": -1}.get(name) or int(name.removeprefix("leap_"))

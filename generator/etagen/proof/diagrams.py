@@ -1,9 +1,11 @@
-"""Proves tests, such as that for zero, whose degree is high. Two functions of the input bits are
-the same just if their reduced ordered binary decision diagrams are."""
+"""Proves maps of high degree: tests such as that for zero, and inverses of bytes. Two functions of
+the input bits are the same just if their reduced ordered binary decision diagrams are."""
 
 from functools import reduce
 
-from etagen.ir.claims import Form, Test
+from flint import nmod_poly
+
+from etagen.ir.claims import Form, Reciprocal, Test
 from etagen.ir.operations import WORD_BITS, Op
 from etagen.proof.execution import Subject
 from etagen.proof.graph import BITWISE, INPUT, Node, cone, require, routes
@@ -48,6 +50,29 @@ def prove(subject: Subject) -> None:
             require(given == (wanted if place < answer.length else _FALSE), "its answer is wrong")
 
 
+def prove_reciprocal(subject: Subject) -> None:
+    claim, (result,) = subject.claim, subject.roots
+    form, operand = claim.operands[0].form, subject.operands[0][0]
+    assert isinstance(form, Form)
+    assert isinstance(claim.meaning, Reciprocal)
+
+    def polynomial(n: int) -> nmod_poly:
+        return nmod_poly([n >> bit & 1 for bit in range(n.bit_length())], 2)
+
+    modulus = polynomial(claim.meaning.modulus)
+    inverses = [polynomial(n).xgcd(modulus)[1] for n in range(1 << form.length)]
+    columns = [[int(own[bit]) for own in inverses] for bit in range(form.share)]
+    for first in range(0, form.lanes * form.share, form.share):
+        diagrams = _Diagrams(subject.leaves)
+        # The highest bit comes first, since a table's rows are chosen by the high half.
+        bits = [
+            diagrams.declare(operand, first + i, form.length - i)[0] for i in range(form.length)
+        ]
+        for place, column in enumerate(columns, first):
+            is_same = diagrams.bit(result, place) == diagrams.pick(column, bits)
+            require(is_same, "its result is wrong")
+
+
 class _Diagrams:
     def __init__(self, leaves: list[Node]) -> None:
         self._leaves = set(leaves)
@@ -79,6 +104,13 @@ class _Diagrams:
             ]
             self._chosen[key] = self._node(rank, self.choose(a, b, c), self.choose(x, y, z))
         return self._chosen[key]
+
+    def pick(self, rows: list[int], index: list[int]) -> int:
+        """The row whose number has these bits, from the lowest on."""
+        for selector in index:
+            pairs = zip(rows[::2], rows[1::2], strict=True)
+            rows = [self.choose(selector, odd, even) for even, odd in pairs]
+        return rows[0]
 
     def bit(self, node: Node, place: int) -> int:
         if not node.support >> place & 1:
@@ -119,12 +151,7 @@ class _Diagrams:
         (table, index), byte = node.operands, place - place % 8
         require(not index.support >> byte & 0xF0, "a shuffle is too wide")
         rows = [self.bit(table, place - place % 128 + 8 * i + place % 8) for i in range(16)]
-        for selector in [self.bit(index, byte + i) for i in range(4)]:
-            rows = [
-                self.choose(selector, odd, even)
-                for even, odd in zip(rows[::2], rows[1::2], strict=True)
-            ]
-        return rows[0]
+        return self.pick(rows, [self.bit(index, byte + i) for i in range(4)])
 
     def _carry(self, node: Node, place: int) -> int:
         """Into this place of a sum or a difference."""

@@ -41,6 +41,7 @@ _METHODS: dict[type, Callable[[Subject], None]] = {
     claims.Conversion: residues.prove,
     claims.Inversion: inversion.prove_part,
     claims.Test: diagrams.prove,
+    claims.Reciprocal: diagrams.prove_reciprocal,
 }
 """All other claims are of low degree."""
 

@@ -61,6 +61,8 @@ def norm_chain(a: Element, terms: int, stride: int = 1) -> Element:
     counts_as="inversion",
 )
 def inv(a: Element) -> Element:
+    if evaluator().has_inverse:
+        return a.kernel("inverse")
     others = norm_chain(a, field().degree - 1).frobenius()
     if is_binary():
         return others

@@ -109,7 +109,7 @@ class _Bits(Packed):
 
 
 class _Bytes(_Bits):
-    maps_cheaply = True
+    maps_cheaply = has_tables = True
 
     def linear(self, builder: Builder, a: Value, images: Sequence[int]) -> Value:
         if list(images) == [1 << bit for bit in range(self._degree)]:
@@ -118,6 +118,21 @@ class _Bytes(_Bits):
 
     def spread(self, builder: Builder, a: Value, bit: int) -> Value:
         return self.linear(builder, a, [0xFF * (own == bit) for own in range(self._degree)])
+
+    def tabulated(self, builder: Builder, a: Value, values: Sequence[int]) -> Value:
+        """A shuffle reads 16 values. Each further bit of a adds the difference of two halves."""
+        if len(values) <= 16:
+            row = self._row(builder, bytes(values))
+            return builder.apply(Op.SHUFFLE_BYTES, row, self._moved(builder, a, 0, 15))
+        half = len(values) // 2
+        low = self.tabulated(builder, a, values[:half])
+        change = self.tabulated(builder, a, [*map(xor, values[:half], values[half:])])
+        is_high = self.spread(builder, a, half.bit_length() - 1)
+        return builder.xor(low, builder.apply(Op.AND, change, is_high))
+
+    def _row(self, builder: Builder, values: bytes) -> Value:
+        number = repeated(int.from_bytes(values, "little"), self.words, BLOCK_BITS)
+        return builder.constant(number, self.words, "table")
 
     def _multiples(self, builder: Builder, b: Value) -> Registers:
         bits = range(self._degree)
@@ -166,8 +181,7 @@ class _Shuffles(_Bytes):
             bytes(reduce(xor, (own[bit] for bit in terms(n, 2)), 0) for n in range(16))
             for own in (images[:4], images[4:])
         )
-        numbers = (repeated(int.from_bytes(row, "little"), self.words, BLOCK_BITS) for row in rows)
-        return [builder.constant(number, self.words, "table") for number in numbers]
+        return [self._row(builder, row) for row in rows]
 
 
 class _Carryless(_Bits):
