@@ -4,6 +4,7 @@ import random
 
 import pytest
 
+import etagen
 from support.arrays import Arrays
 from support.bundles import CHECKOUT, Build
 from support.reference import field_of
@@ -13,6 +14,18 @@ ISAS = ["sse2", "avx2", "avx2+vpclmul", "avx512", "neon"]
 FIELDS = ["2^3", "reed-solomon", "mceliece13", "2^16", "2^31", "2^61", "2^64", "2^113", "polyval"]
 LENGTH = 203
 """Whole registers of every size, and some elements more."""
+
+NO_FACTORS = """
+from etagen.language import Element, Fixed, routine
+
+@routine
+def plus(a: Element, b: Fixed[Element]) -> Element:
+    return a + b
+
+@routine
+def over(a: Element, b: Fixed[Element]) -> Element:
+    return a / b
+"""
 
 
 def wrong_functions(build):
@@ -63,6 +76,15 @@ def test_a_fault_in_a_packed_routine_is_caught(bundles, tmp_path):
     before, name, after = source.read_text().partition("k_packed_add(")
     source.write_text(before + name + after.replace(" ^ ", " | ", 1))
     assert wrong_functions(Build(folder).make_library()) == {"add"}
+
+
+def test_fixed_elements_that_are_no_factors_leave_no_warning(tmp_path):
+    formulas = tmp_path / "formulas.py"
+    formulas.write_text(NO_FACTORS)
+    etagen.generate("2^8", tmp_path / "k", isa="avx2", prefix="k", formulas=formulas)
+    assert (tmp_path / "k" / "k_packed.c").read_text().count("k_packed_formula_") == 2
+    result = Build(tmp_path / "k").make_library().make("test")
+    assert (result.returncode, result.stderr) == (0, "")
 
 
 @pytest.mark.parametrize("isa", ["avx2", "avx512", "neon"])

@@ -21,7 +21,7 @@ from etagen.ir.claims import (
     linear,
 )
 from etagen.ir.operations import ones
-from etagen.ir.program import Count, Step
+from etagen.ir.program import Count, Step, walk
 from etagen.kernels.arrays import MOST_BLOCKS, Packed
 from etagen.kernels.representation import Goal
 from etagen.language import Element
@@ -64,6 +64,8 @@ class OnArrays:
         arrays: tuple[Sequence[str], Sequence[str]],
         fixed: int = 0,
         meaning: Meaning | None = None,
+        *,
+        has_tables: bool = True,
     ) -> Routine | None:
         """From the operands and so many fixed elements to the results. None if it is too long."""
         # Result by result, the nibbles of every operand would have to stay in registers.
@@ -77,7 +79,7 @@ class OnArrays:
         slots += [machine.steps.single.in_a_row(fixed, self._single_words)] * bool(fixed)
         try:
             with machine.active():
-                held = self._fixed(builder, machine.steps, fixed)
+                held = self._fixed(builder, machine.steps, fixed, has_tables=has_tables)
                 for turn in builder.iterate(MOST_BLOCKS, limit=count):
                     loads = (builder.load(array + turn * width, width) for array in inputs)
                     results = function([Element(_Items(value)) for value in loads], held)
@@ -88,6 +90,12 @@ class OnArrays:
             return None
         claimed = claim(Elementwise(meaning or Formula()), *slots, outputs=len(outputs))
         routine = builder.finish("", claimed)
+        read = {
+            s.address.buffer for s, _ in walk(routine.body) if isinstance(s, Value) and s.address
+        }
+        if has_tables and not read.issuperset(routine.locals):
+            # No product takes a fixed element, and C compilers warn of tables that nothing reads.
+            return self.each(name, function, arrays, fixed, meaning, has_tables=False)
         return routine if statement_count(routine) <= MOST_STATEMENTS else None
 
     def add(self) -> Routine | None:
@@ -137,7 +145,9 @@ class OnArrays:
         builder.counts.append(Count("n", MOST_BLOCKS))
         return builder, builder.counts[0]
 
-    def _fixed(self, builder: Builder, steps: Steps, count: int) -> list[Element]:
+    def _fixed(
+        self, builder: Builder, steps: Steps, count: int, *, has_tables: bool
+    ) -> list[Element]:
         if not count:
             return []
         packed, size = self.packed, self._single_words
@@ -147,7 +157,7 @@ class OnArrays:
             return [builder.load(at + word, 1) for word in range(-(-packed.bits // WORD_BITS))]
 
         step, tables = packed.table_registers * packed.words, None
-        if step:
+        if step and has_tables:
             tables = builder.buffer("tables", Role.LOCAL, count * step, packed.words)
             for turn in builder.iterate(count):
                 for index, row in enumerate(
