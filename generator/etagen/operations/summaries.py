@@ -81,4 +81,6 @@ def summary(signature: Signature) -> str:
     elif single == "inv" and signature.batches:
         text = "inverts"
     text += ", for each item" * ("_many" in signature.verb)
+    if single.startswith("from_bytes") and signature.batches and not signature.allocates:
+        text += ". After an error, those refused are 0, and the others are read"
     return text + ", on the pool's threads" * signature.verb.endswith("_mt") + "."

@@ -2,6 +2,7 @@
 package client
 
 import (
+	"encoding/json"
 	"reflect"
 	"sync"
 	"testing"
@@ -19,6 +20,33 @@ func TestPackedElementsAreBytes(t *testing.T) {
 	}
 	if product := e[0].Mul(&e[0], &e[1]); product.String() != "c1" {
 		t.Fatal(product)
+	}
+}
+
+func TestValuesSurviveJSON(t *testing.T) {
+	var sent, received struct {
+		Secret k.Fr
+		Public k.G2
+		Value  k.Gt
+	}
+	if _, err := json.Marshal(sent); err == nil {
+		t.Fatal("an invalid point was written")
+	}
+	sent.Public.Mul(sent.Public.SetGenerator(), sent.Secret.SetUint64(5).Scalar())
+	sent.Value.Pairing(new(k.G1).SetGenerator(), &sent.Public)
+	text, err := json.Marshal(sent)
+	if err != nil || json.Unmarshal(text, &received) != nil {
+		t.Fatal(string(text), err)
+	}
+	if !received.Secret.Equal(&sent.Secret) || !received.Public.Equal(&sent.Public) ||
+		!received.Value.Equal(&sent.Value) {
+		t.Fatal(received)
+	}
+	for _, bad := range []string{"no hex", "0401"} {
+		point := sent.Public
+		if point.UnmarshalText([]byte(bad)) == nil || point.IsValid() {
+			t.Error("it took", bad)
+		}
 	}
 }
 
@@ -120,5 +148,6 @@ func complaint(function reflect.Value, arguments []reflect.Value) (cause any) {
 			cause = panicked
 		}
 	}()
-	return function.Call(arguments)[0].Interface()
+	results := function.Call(arguments)
+	return results[len(results)-1].Interface()
 }
