@@ -307,6 +307,11 @@ def test_a_default_folder_keeps_its_field(field, other, old):
     assert contents(folder) == contents(Path(beside))
 
 
+def test_a_new_field_does_not_list_choices_that_nobody_asked_for():
+    folder = etagen.generate("2^11", **SCALAR).folder
+    assert etagen.regenerate(folder, field="2^13").replaced == "the bundle for GF(2^11)"
+
+
 def test_a_default_folder_takes_another_method_for_its_field():
     assert etagen.generate("2^11", **SCALAR).replaced is None
     assert etagen.generate("2^11", **SCALAR).replaced is None

@@ -32,6 +32,10 @@ class Holding:
     def described_against(self, new: Manifest) -> str | None:
         """Its field, and the options in which it differs. None if there are none."""
         old, chosen = _plain(self.chosen), _plain(new.chosen or {})
+        if old.get("field") != chosen.get("field"):
+            # With the field, all of etagen's own choices change.
+            asked = {"field", *given(self.manifest.options)}
+            old = {n: v for n, v in old.items() if n in asked or n in _EXTRAS}
         had = [_flag(n, v) for n, v in old.items() if n != "field" and v != chosen.get(n)]
         lacked = [_flag(n, chosen[n]) for n in _EXTRAS if n in chosen and n not in old]
         if not (had or lacked) and old.get("field") == chosen.get("field"):
