@@ -73,8 +73,10 @@ def check(p, options, folder, builds=True):
     assert proof, [f"{own.routine}: {own.fault}" for own in proof.unproved]
     if not builds:
         return
-    build = Build(folder).make_library()
-    result = build.make("test")
+    build = Build(folder)
+    if not build.machine.is_interactive:
+        build = Build(folder, flags="-O1")  # Unoptimised, a long prime outgrows the ROM of Bochs.
+    result = build.make_library().make("test")
     assert (result.returncode, result.stderr) == (0, ""), result.stdout + result.stderr
     if build.machine.is_interactive:
         with build.start() as k:
