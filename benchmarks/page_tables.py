@@ -183,7 +183,7 @@ _SMALL_CHARACTERISTIC = (
         {
             "2^1223": _pairings("2^1223", "single", "2^1223 pairing, single"),
             "2^1223, in a batch": _pairings("2^1223", "batch", "2^1223 pairing, batch"),
-            "2^3041": _pairings("2^3041", "single", ""),
+            "2^3041": _pairings("2^3041", "single", "2^3041 pairing, single"),
             "2^3041, in a batch": _pairings("2^3041", "batch", "2^3041 pairing, batch"),
             "3^509": _pairings("3^509", "single", "3^509 pairing, constant time"),
             "3^509, in a batch": _pairings("3^509", "batch", "3^509 pairing, batch"),

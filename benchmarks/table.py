@@ -62,6 +62,7 @@ ROWS: tuple[Row, ...] = (
     Target("2^1223 multiplication", F1223, "fe_mul", 0.23, U),
     Target("2^1223 pairing, single", F1223, "pairing", 1000, U),
     Target("2^1223 pairing, batch", F1223, "pairing_many", 850, U),
+    Target("2^3041 pairing, single", F3041, "pairing", None, U_PRIME),
     Target("2^3041 pairing, batch", F3041, "pairing_many", 2000, U_PRIME),
     *(
         Target(
