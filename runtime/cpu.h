@@ -81,10 +81,13 @@ static inline int etagen_cpu_saves_zmm_on_demand(void)
 }
 #endif
 
-/* Or Zen 4, which has the same family, 0x19, and as many ports. */
-static inline int etagen_cpu_is_zen_3(void)
+/* Family 0x19, or 0x17 from model 0x30 on. Its earlier models split a 256-bit operation in two. */
+static inline int etagen_cpu_is_zen_2_to_4(void)
 {
-    return (etagen_cpu_ask(1).eax & 0x0ff00f00) == 0x00a00f00;
+    const unsigned signature = etagen_cpu_ask(1).eax;
+    const unsigned family = signature & 0x0ff00f00;
+
+    return family == 0x00a00f00 || (family == 0x00800f00 && (signature & 0x000f0000) >= 0x00030000);
 }
 
 static inline unsigned etagen_cpu_if(unsigned bits, unsigned position, unsigned feature)

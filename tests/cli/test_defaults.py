@@ -99,20 +99,21 @@ def test_variable_time_takes_a_table_only_where_it_is_faster(field, mul):
     assert resolved(field, options)["mul"] == mul
 
 
-def test_large_fields_keep_their_lanes_for_zen_3(bundles):
+def test_large_fields_keep_their_lanes_for_zen(bundles):
     """On Ice Lake these take 1.16 times as long as single calls."""
     folder = bundles.source("2^3041", MAIN["avx2-vertical"])
-    assert "&& k_cpu_is_zen_3() ? plan" in (folder / "k_passes.c").read_text()
+    assert "&& k_cpu_is_zen_2_to_4() ? plan" in (folder / "k_passes.c").read_text()
 
 
-def test_lanes_that_may_be_slower_run_on_zen_3_alone(bundles, tmp_path):
+def test_lanes_that_may_be_slower_run_on_zen_2_to_4_alone(bundles, tmp_path):
     folder = bundles.build("bn254", {"isa": "avx2+adx"}).copy(tmp_path / "k")
     plant(folder, "k_run_pass", "memset(r, 0, 4 * sizeof(k_gt));")
     build = Build(folder).make_library()
     reference = reference_of(folder)
     pairs = [reference.pair(2, 3)] * 4
-    for model, takes_lanes in (("Broadwell", False), ("Broadwell,family=25", True)):
-        with build.start(under=emulator(model)) as k, k.pool(2):
+    zens = {",family=23,model=8": False, ",family=23,model=49": True, ",family=25": True}
+    for model, takes_lanes in {"": False, **zens}.items():
+        with build.start(under=emulator(f"Broadwell{model}")) as k, k.pool(2):
             points, room = k.sides(pairs * 2), junk(8 * k.header["gt"])
             for function in ("pairing_many", "pairing_many_mt"):
                 assert (
@@ -124,7 +125,7 @@ def test_a_single_call_does_not_ask_for_the_processor(bundles, tmp_path):
     """CPUID traps in a virtual machine, which costs more than a sum of two points."""
     folder = bundles.build("bn254", {"isa": "avx2+adx"}).copy(tmp_path / "k")
     passes = folder / "k_passes.c"
-    passes.write_text(passes.read_text().replace("k_cpu_is_zen_3()", "(__builtin_trap(), 0)"))
+    passes.write_text(passes.read_text().replace("k_cpu_is_zen_2_to_4()", "(__builtin_trap(), 0)"))
     assert "__builtin_trap" in passes.read_text()
     group, data = reference_of(folder).groups["g1"], bytes(range(96))
     with Build(folder).make_library().start() as k:
@@ -152,4 +153,4 @@ def test_each_level_names_the_multiplier_of_single_calls(host):
 @pytest.mark.wide
 def test_the_summary_says_where_lanes_depend_on_the_processor(host):
     found = levels("bn254")
-    assert [level for level, text in found.items() if "Zen 3" in text] == ["avx2+adx"]
+    assert [level for level, text in found.items() if "Zen 2 to 4" in text] == ["avx2+adx"]

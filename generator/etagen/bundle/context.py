@@ -113,7 +113,7 @@ def target_context(sources: Sources) -> Context:
         "target": plan.method.target,
         "sources": sources,
         "lanes": sources.library.lanes,
-        "only_on_zen_3": plan.lane_use.only_on_zen_3,
+        "only_on_zen": plan.lane_use.only_on_zen,
     }
 
 

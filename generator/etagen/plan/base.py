@@ -14,7 +14,7 @@ from etagen.ir import Routine
 from etagen.kernels.arrays import Packed
 from etagen.kernels.representation import Companion, Representation
 from etagen.language.evaluator import Setting
-from etagen.plan.machine import ON_ZEN_3
+from etagen.plan.machine import ON_ZEN
 from etagen.plan.request import Choice, Request, flag, one_of
 from etagen.targets import Target
 
@@ -56,7 +56,7 @@ class LaneUse:
     """Whether a batch of products gains more than its way in and out of the lanes costs."""
     in_arrays: bool = False
     """Whether the kernels on users' arrays take lanes."""
-    only_on_zen_3: bool = False
+    only_on_zen: bool = False
     """Whether passes on other processors may lose."""
     is_forced: bool = False
     """A multiplier for lanes was named, so batches use it even where single calls are faster."""
@@ -219,7 +219,7 @@ class Plan:
     def summary(self) -> str:
         """The method in a few words, for the report on one level among several."""
         single, lanes = self.family.summary(self.method)
-        batches = f", with batches on {lanes}{ON_ZEN_3 * self.lane_use.only_on_zen_3}"
+        batches = f", with batches on {lanes}{ON_ZEN * self.lane_use.only_on_zen}"
         return single + batches * self.uses_lanes
 
     @property

@@ -12,7 +12,7 @@ MODES = {
 }
 MAX_LANES = 1024
 MAX_STACK_BYTES = 256 * 1024
-ON_ZEN_3 = "; pairings take the lanes on Zen 3 and 4 alone"
+ON_ZEN = "; pairings take the lanes on Zen 2 to 4 alone"
 
 
 def choose_machine(request: Request, *, has_carries: bool = False) -> tuple[Target, str, str]:

@@ -19,7 +19,7 @@ from etagen.plan.base import FIELD_ALONE, Family, LaneUse, Method, Resolved, Sec
 from etagen.plan.machine import (
     MAX_LANES,
     MODES,
-    ON_ZEN_3,
+    ON_ZEN,
     choose_machine,
     describe_machine,
     lanes_refusal,
@@ -66,14 +66,14 @@ _OWN_CURVE = (
 )
 
 _MOST_RESIDUE_BITS = 8 * MODULUS_BITS - ROOM_BITS
-_ZEN_3_GAIN = 1.3
+_ZEN_GAIN = 1.3
 """Of AVX2's lanes on primes of four words, as measured. With fewer ports, others may lose."""
 
 
 @dataclass(frozen=True, kw_only=True)
 class PrimeMethod(Method):
     mul: str
-    only_on_zen_3: bool
+    only_on_zen: bool
     layouts: Layouts
     has_residues: bool
     forces_residues: bool
@@ -140,13 +140,13 @@ class PrimeFamily(Family):
     def lane_use(self, method: PrimeMethod) -> LaneUse:
         if method.mul != "digits":
             return LaneUse()
-        layouts, on_zen_3 = method.layouts, method.only_on_zen_3
-        time = layouts.lanes / (_ZEN_3_GAIN if on_zen_3 else layouts.lane_gain)
+        layouts, on_zen = method.layouts, method.only_on_zen
+        time = layouts.lanes / (_ZEN_GAIN if on_zen else layouts.lane_gain)
         return LaneUse(
             min(max(ceil(time), 2), layouts.lanes),
             time,
             in_arrays=layouts.arrays_gain,
-            only_on_zen_3=on_zen_3,
+            only_on_zen=on_zen,
             is_forced=method.is_user_chosen,
         )
 
@@ -272,12 +272,12 @@ def _choose_method(request: Request, p: int, *, has_tower: bool) -> PrimeMethod:
     has_residues = asked == "residues" or (asked != "words" and has_work and layouts.residues_gain)
     mul = PRIME_METHODS[mode][0] if asked == "auto" else asked
     is_doubtful = (asked, mode) == ("auto", "vertical") and layouts.lane_gain < 1
-    only_on_zen_3 = is_doubtful and _gains_on_zen_3(p, target)
-    if is_doubtful and not only_on_zen_3:
+    only_on_zen = is_doubtful and _gains_on_zen(p, target)
+    if is_doubtful and not only_on_zen:
         mul = "words"
     reason = "by the cost model, the fastest" if asked == "auto" else "as asked"
     reason += "; batches are faster without the lanes" * (count > 1 and mul == "words")
-    reason += ON_ZEN_3 * only_on_zen_3
+    reason += ON_ZEN * only_on_zen
     choices = (
         *describe_machine(request, target, emit, mode, lanes or count),
         Choice("multiplier", mul, reason),
@@ -294,12 +294,12 @@ def _choose_method(request: Request, p: int, *, has_tower: bool) -> PrimeMethod:
         choices=choices,
         notes=tuple(notes if has_better else ()),
         is_user_chosen=names_a_method(request),
-        only_on_zen_3=only_on_zen_3,
+        only_on_zen=only_on_zen,
         layouts=layouts,
         has_residues=has_residues,
         forces_residues=asked == "residues",
     )
 
 
-def _gains_on_zen_3(p: int, target: Target) -> bool:
+def _gains_on_zen(p: int, target: Target) -> bool:
     return target.abilities.register_words == 4 and 192 < p.bit_length() <= 256

@@ -20,7 +20,7 @@ _CACHED_ELEMENT_BYTES = 1024
 
 _SHARES = 0.9, 0.7
 """Of the counted gain, what a pairing can be trusted to keep: in that cache, and outside.
-Zen 3 keeps the first outside it too."""
+Zen 2 and 3 keep the first outside it too."""
 
 _SHARE_OF_PRODUCTS = 0.8
 _MERGE_TURNS = 0.7
@@ -59,14 +59,14 @@ def lane_use(field: FiniteField, multipliers: Multipliers) -> LaneUse:
     single, lanes, count, cost = costs.single, costs.lanes, costs.lanes.lanes, costs.lanes.cost
     is_cached = 8 * lanes.element_words <= _CACHED_ELEMENT_BYTES
     in_cache, outside = (ceil(costs.pass_time / s) for s in _SHARES)
-    only_on_zen_3 = not is_cached and lanes.unit == 4 and in_cache <= count < outside
-    fewest = in_cache if is_cached or only_on_zen_3 else outside
+    only_on_zen = not is_cached and lanes.unit == 4 and in_cache <= count < outside
+    fewest = in_cache if is_cached or only_on_zen else outside
     batch = cost(lanes.mul) + 2 * costs.pack + costs.unpack
     return LaneUse(
         max(fewest, 2) if fewest <= count else None,
-        cost(lanes.mul) / cost(single.mul) / _SHARES[not (is_cached or only_on_zen_3)],
+        cost(lanes.mul) / cost(single.mul) / _SHARES[not (is_cached or only_on_zen)],
         batch < _SHARE_OF_PRODUCTS * count * cost(single.mul),
-        only_on_zen_3=only_on_zen_3,
+        only_on_zen=only_on_zen,
     )
 
 
@@ -84,7 +84,7 @@ def segments(
     lanes, turn = costs.lanes.lanes, costs.single.cost(entries["miller_step"])
     jump, merge = costs.single.cost(entries["miller_jump"]) / turn, _MERGE_TURNS
     is_cached = 8 * costs.lanes.element_words <= _CACHED_ELEMENT_BYTES
-    in_lanes = costs.pass_time / _SHARES[not (is_cached or use.only_on_zen_3)]
+    in_lanes = costs.pass_time / _SHARES[not (is_cached or use.only_on_zen)]
     moves = _MOVED_ELEMENTS[field.characteristic] * (costs.pack + costs.unpack) / turn
     count, left_over = divmod(turns, each)
 
