@@ -80,7 +80,7 @@ class Packed(ABC):
     method: str
     maps_cheaply = False
     """Any linear map costs less than a product."""
-    has_tables = False
+    can_tabulate = False
     """Any function of one element costs about as much as a product."""
     wide_parts: Sequence[tuple[int, int]]
     """Of each register of a product: the power of x that it starts at, and its length."""
@@ -113,7 +113,7 @@ class Packed(ABC):
     def reduced(self, builder: Builder, wide: Registers) -> Value: ...
 
     def tabulated(self, builder: Builder, a: Value, values: Sequence[int]) -> Value:
-        """Item n becomes values[n]. It exists if `has_tables`."""
+        """Item n becomes values[n]. It exists if `can_tabulate`."""
         raise NotImplementedError
 
     def table_for(self, builder: Builder, b: Value) -> Registers:

@@ -182,7 +182,7 @@ class _InRegisters(Reference):
         super().__init__(setting)
         self._packed, self._builder, self._count = packed, builder, 0
         self.steps = Steps(packed, setting.domain, builder)
-        self.has_inverse = packed.has_tables
+        self.has_inverse = packed.can_tabulate
 
     def value(self, a: _Items) -> Value:
         self._count_step()

@@ -109,7 +109,7 @@ class _Bits(Packed):
 
 
 class _Bytes(_Bits):
-    maps_cheaply = has_tables = True
+    maps_cheaply = can_tabulate = True
 
     def linear(self, builder: Builder, a: Value, images: Sequence[int]) -> Value:
         if list(images) == [1 << bit for bit in range(self._degree)]:
